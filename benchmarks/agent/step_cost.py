@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.agent.data import folder_argument, tau_sets
-from benchmarks.agent.timing import compare
+from benchmarks.speed.timing import compare
 from graphmem import Memory
 
 EARLY, LATE, TIMED = 50, 5000, 50

@@ -5,7 +5,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from benchmarks.agent.data import folder_argument, load, schemas
-from benchmarks.agent.timing import compare
+from benchmarks.speed.timing import compare
 from graphmem import Memory
 
 SIZES = (200, 16_000)
