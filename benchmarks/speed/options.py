@@ -34,15 +34,19 @@ class Options:
 
     @cached_property
     def neo4j(self) -> str:
-        """A URI with the login in it: the given server's, else that of one started in `work`."""
+        """The server that the parts share, until the run ends."""
+        return self.server("neo4j", self.cleanup)
+
+    def server(self, name: str, stack: ExitStack) -> str:
+        """A URI with the login in it: the given server's, else that of one started in a folder of `work`."""
         if uri := self.given_neo4j:
             if urlsplit(uri).password or "NEO4J_PASSWORD" not in os.environ:
                 return uri
             auth = os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ["NEO4J_PASSWORD"]
         else:
-            server = LocalServer(self.work / "neo4j", bolt_port=_free_port(), http_port=_free_port())
+            server = LocalServer(self.work / name, bolt_port=_free_port(), http_port=_free_port())
             if not server.status().running:
-                self.cleanup.callback(server.stop)
+                stack.callback(server.stop)
             uri, auth = server.start().uri, server.auth
         return uri.replace("://", "://{}:{}@".format(*(quote(part, safe="") for part in auth)))
 
