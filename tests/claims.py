@@ -10,7 +10,7 @@ from graphmem.ledger.definitions import rules_of, with_packs
 from graphmem.model.arguments import read_bound
 from graphmem.model.rows import ClaimRow, NamespaceRow
 from graphmem.model.time import Bound, micros, moment_at, offset_of
-from graphmem.timeline.append import is_wide, reach
+from graphmem.timeline.append import placed
 from graphmem.timeline.derive import derive
 
 RULES = rules_of(with_packs(NamespaceRow(), load_packs()))
@@ -31,7 +31,7 @@ def claim(kind, object, said, start=None, stop=None, *, relation="lives_in", sub
     row = ClaimRow(
         f"c{number}", episode, place, kind, subject, relation, object, instant(said), number, **more
     )
-    return row._replace(wide=is_wide(row), reach=reach(row))
+    return placed(row)
 
 
 def holds(object, said, until=None, **more):

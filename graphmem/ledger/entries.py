@@ -10,7 +10,7 @@ from graphmem.model.claim import Claim, Mention
 from graphmem.model.relation import Relation
 from graphmem.model.rows import ClaimRow, EpisodeRow, MentionRow, PassageRow, TokensRow
 from graphmem.model.time import Bound, micros, offset_of
-from graphmem.timeline.append import is_wide, reach
+from graphmem.timeline.append import placed
 
 # Three keys share one index entry, which Neo4j caps at about 8 kB.
 _MAX_KEY_BYTES = 2000
@@ -96,7 +96,7 @@ def _claim_row(episode: EpisodeRow, place: int, claim: Claim) -> ClaimRow:
         written=written,
         sentence=(claim.sentence or episode.text)[:_MAX_SENTENCE],
     )
-    return row._replace(wide=is_wide(row), reach=reach(row))
+    return placed(row)
 
 
 def _instant(bound: Bound | None) -> int | None:

@@ -132,6 +132,8 @@ class ClaimRow(NamedTuple):
     """It can touch other values of its subject and relation, whatever the relation's rules."""
     reach: int = ALWAYS
     """The last instant at which it can affect how a later claim is read."""
+    onset: int = ALWAYS
+    """The first instant at which it can affect, or be affected by, an earlier claim."""
 
 
 class FactRow(NamedTuple):

@@ -7,6 +7,7 @@ claims, `derive` runs on those few, and the cost does not grow with the timeline
 from collections.abc import Sequence
 
 from graphmem.model.rows import ClaimRow, FactRow
+from graphmem.model.time import ALWAYS
 from graphmem.timeline.derive import derive
 from graphmem.timeline.rules import Rules
 from graphmem.timeline.statements import CLOSERS, by_value, mark, state
@@ -29,6 +30,19 @@ def reach(claim: ClaimRow) -> int:
     if claim.start is None or is_wide(claim) or claim.kind in ("since", "denies", "cancels", "ends"):
         instants.append(claim.said + 2)
     return max(instants)
+
+
+def placed(claim: ClaimRow) -> ClaimRow:
+    """A claim with the columns that say which others it can bear on."""
+    return claim._replace(wide=is_wide(claim), reach=reach(claim), onset=_onset(claim))
+
+
+def _onset(claim: ClaimRow) -> int:
+    """Only plain news of the past or present has a bounded one: an end can close a span of any age."""
+    start = claim.said if claim.start is None else claim.start
+    plain = claim.kind in ("holds", "starts", "during", "happened") and not is_wide(claim)
+    ended = claim.stop is None or (claim.start is not None and start <= claim.stop <= claim.said)
+    return start if plain and ended and start <= claim.said else ALWAYS
 
 
 def onset(claims: Sequence[ClaimRow]) -> int:
