@@ -72,7 +72,7 @@ class Revision:
             self._put.append(passage._replace(seq=seq, episode_seq=episode.seq, recorded=episode.recorded))
             self._put.append(tokens._replace(seq=seq))
         self._new_claims += [claim._replace(recorded=episode.recorded) for claim in entry.claims]
-        self._new_mentions += entry.mentions
+        self._new_mentions += [mention._replace(seq=episode.seq) for mention in entry.mentions]
         embedder = header.embedder or self._desk.embedder.name
         self.header = header._replace(seq=seq, recorded=recorded, embedder=embedder)
         self.episodes[episode.id] = episode

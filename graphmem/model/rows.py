@@ -76,6 +76,8 @@ class MentionRow(NamedTuple):
     shorts: Strings
     session: str
     said: int
+    seq: int = 0
+    """Its episode's, which orders those that were said at one instant."""
 
 
 class NameRow(NamedTuple):

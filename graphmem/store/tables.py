@@ -44,7 +44,7 @@ INDEXES: dict[type[Row], tuple[Columns, ...]] = {
     NameRow: (("entity",), ("canonical", "key")),
     PassageRow: (("episode",),),
     LinkRow: (("source",),),
-    MentionRow: (("key", "said"), ("session", "said")),
+    MentionRow: (("key", "said"), ("session", "said", "seq")),
     ClaimRow: (
         ("episode",),
         ("subject", "relation", "object", "reach", "onset"),
