@@ -1,6 +1,6 @@
 """What a store must do: find rows, and put and drop them under a namespace's lock."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar, overload
 
@@ -124,6 +124,16 @@ class Transaction(Reader, Protocol):
         """Remove every row of the namespace but its `NamespaceRow`."""
 
 
+class Inspection(Transaction, Protocol):
+    """A namespace that stands still while all of it is read."""
+
+    def scan(self, row: type[R]) -> Iterator[R]:
+        """Every row of a table, in no order, and not all in memory at once. A damaged one comes as it is."""
+
+    def misdrawn(self, *, repair: bool) -> list[str]:
+        """Where the store's own rendering of the rows, such as a graph's edges, differs from them."""
+
+
 class Store(Protocol):
     """A database of namespaces. It is safe to share between threads."""
 
@@ -137,6 +147,15 @@ class Store(Protocol):
 
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
         """Run `work` under the namespace's lock, and commit all of it or none. It may run more than once."""
+
+    def inspect(self, namespace: str, work: Callable[[Inspection], T], *, write: bool = False) -> T:
+        """Run `work` on one state of the namespace, which it changes only with `write`. It may run again."""
+
+    def namespaces(self) -> list[str]:
+        """Those that were ever written, by name."""
+
+    def flaws(self, *, repair: bool = False) -> list[str]:
+        """What is wrong with the store's own files and indexes; with `repair`, what still is afterwards."""
 
     def scrub(self) -> None:
         """Make sure that no dropped row lingers where the store can reach it."""

@@ -1,21 +1,25 @@
 """A store in a Neo4j database, 5.26 or later."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
-from urllib.parse import unquote, urlsplit
+import logging
+import re
+from collections.abc import Callable
+from typing import TypeVar
 
-from neo4j import GraphDatabase, ManagedTransaction, NotificationMinimumSeverity, Session
-from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+from neo4j import ManagedTransaction
 
-from graphmem.model.errors import GraphmemError, InputError, StoreError
-from graphmem.store.neo4j import layout
+from graphmem.model.errors import StoreError
+from graphmem.store.neo4j import commits, layout
+from graphmem.store.neo4j.connection import Connection, code_of
+from graphmem.store.neo4j.inspection import Neo4jInspection
 from graphmem.store.neo4j.transaction import Neo4jTransaction
-from graphmem.store.protocol import FORMAT, Reader, T, Transaction, require_format
+from graphmem.store.protocol import FORMAT, Inspection, Reader, T, Transaction, require_format
 
-_OLDEST_SERVER = (5, 26)
-_CONNECT_SECONDS = 4
+Kind = TypeVar("Kind", bound=Neo4jTransaction)
+
 _MAX_VECTOR_WIDTH = 4096
+_NAMESPACES = """MATCH (n:Namespace) WHERE n.gm_ns IS NOT NULL RETURN n.namespace AS name
+UNION MATCH (n:Episode) WHERE n.gm_ns IS NOT NULL RETURN n.namespace AS name"""
+_log = logging.getLogger("graphmem")
 
 
 class Neo4jStore:
@@ -26,132 +30,110 @@ class Neo4jStore:
     resident: int | None = 200_000
 
     def __init__(self, uri: str, auth: tuple[str, str] | None = None, database: str | None = None) -> None:
-        self.location, auth = _split_credentials(uri, auth)
-        self._database = database
-        self._has_auth = auth is not None
-        self._closed = False
+        self._connection = Connection(uri, auth, database)
+        self.location = self._connection.location
+        self._marks = commits.Marks()
         self._indexed_widths: set[int] = set()
-        with self._errors():
-            self._driver = GraphDatabase.driver(
-                self.location,
-                auth=auth,
-                connection_timeout=_CONNECT_SECONDS,
-                connection_acquisition_timeout=2 * _CONNECT_SECONDS,
-                max_connection_pool_size=-1,
-                # A new graph has none of the property keys yet, and each would be logged as a warning.
-                notifications_min_severity=NotificationMinimumSeverity.OFF,
-                telemetry_disabled=True,
-            )
-            try:
-                self._prepare()
-            except BaseException:
-                self._driver.close()
-                raise
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
 
     def view(self, namespace: str, work: Callable[[Reader], T]) -> T:
-        with self._session() as session:
-            return session.execute_read(lambda managed: work(Neo4jTransaction(managed, namespace)))
+        return self._connection.run(lambda managed: work(Neo4jTransaction(managed, namespace)), write=False)
 
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
-        def locked(managed: ManagedTransaction) -> tuple[T, set[int]]:
-            transaction = Neo4jTransaction(managed, namespace)
-            transaction.lock()
-            return work(transaction), transaction.vector_widths
+        return self._locked(Neo4jTransaction, namespace, work)
 
-        with self._session() as session:
-            result, widths = session.execute_write(locked)
-            # Neo4j changes no schema in a transaction that wrote data.
-            for width in widths - self._indexed_widths:
-                if 0 < width <= _MAX_VECTOR_WIDTH:
-                    self._execute(layout.vector_index(width))
-                self._indexed_widths.add(width)
-        return result
+    def inspect(self, namespace: str, work: Callable[[Inspection], T], *, write: bool = False) -> T:
+        # Neo4j has no snapshots, so only the lock makes a namespace stand still.
+        return self._locked(Neo4jInspection, namespace, work)
+
+    def namespaces(self) -> list[str]:
+        return sorted(name for (name,) in self._connection.execute(_NAMESPACES) if isinstance(name, str))
+
+    def flaws(self, *, repair: bool = False) -> list[str]:
+        states = dict(map(tuple, self._connection.execute("SHOW INDEXES YIELD name, state")))
+        names = (re.findall(r"(\w+) IF NOT EXISTS", statement)[0] for statement in layout.schema())
+        missing = [name for name in names if name not in states]
+        failed = [name for name in states if re.fullmatch(r"graphmem\w+", name) and states[name] == "FAILED"]
+        if not (repair and (missing or failed)):
+            return [
+                f"the index {name} {'is missing' if name in missing else 'failed'}"
+                for name in missing + failed
+            ]
+        for name in failed:
+            for kind in ("CONSTRAINT", "INDEX"):
+                self._alter(f"DROP {kind} {name} IF EXISTS")
+        self._create_schema()
+        return self.flaws()
 
     def scrub(self) -> None:
         """Nothing to do: the graph is clean on commit, and the server's files are its operator's."""
 
     def close(self) -> None:
-        self._closed = True
-        self._driver.close()
+        self._connection.close()
+
+    def _locked(self, kind: type[Kind], namespace: str, work: Callable[[Kind], T]) -> T:
+        """Run `work` under the namespace's lock, and commit it once, however many replies are lost."""
+        # The last attempt that got as far as its commit: the marks that it found, and what it came to.
+        doubtful: tuple[list[int], T, set[int]] | None = None
+
+        def attempt(managed: ManagedTransaction) -> tuple[list[int], T, set[int]]:
+            nonlocal doubtful
+            transaction = kind(managed, namespace)
+            marks = transaction.lock(mark)
+            if doubtful:
+                committed = commits.was_committed(mark, doubtful[0], marks)
+                if committed is None:
+                    raise StoreError(f"{self.location} did not reply, and many others have written since.")
+                if committed:
+                    return doubtful
+                doubtful = None
+            doubtful = marks, work(transaction), transaction.vector_widths
+            return doubtful
+
+        with self._marks.take() as mark:
+            try:
+                _, result, widths = self._connection.run(attempt, write=True)
+            except StoreError as error:
+                if doubtful is None:
+                    raise
+                raise StoreError(
+                    f"{error} This write may or may not be stored. With `at` or `id` it is safe to repeat."
+                ) from error
+        self._index_vectors(widths - self._indexed_widths)
+        return result
+
+    def _index_vectors(self, widths: set[int]) -> None:
+        # Neo4j changes no schema in a transaction that wrote data.
+        for width in widths:
+            try:
+                if 0 < width <= _MAX_VECTOR_WIDTH:
+                    self._alter(layout.vector_index(width))
+            except StoreError as error:
+                _log.warning("The write is stored, but its vectors have no index yet. %s", error)
+            else:
+                self._indexed_widths.add(width)
 
     def _prepare(self) -> None:
-        # Unlike a transaction, this fails at once when the server is down.
-        agent = self._driver.get_server_info().agent
-        version = agent.partition("/")[2].replace("-", ".").split(".")[:2]
-        if all(map(str.isdigit, version)) and tuple(map(int, version)) < _OLDEST_SERVER:
-            raise StoreError(f"{self.location} runs {agent}. graphmem needs Neo4j 5.26 or later.")
-        for (found,) in self._execute("MATCH (n:GraphmemStore) RETURN n.format"):
+        for (found,) in self._connection.execute("MATCH (n:GraphmemStore) RETURN n.format"):
             require_format(found, self.location)
             return
+        self._create_schema()
+        statement = "MERGE (n:GraphmemStore {id: 1}) ON CREATE SET n.format = $format"
+        self._connection.execute(statement, write=True, format=FORMAT)
+
+    def _create_schema(self) -> None:
         for statement in layout.schema():
-            self._execute(statement)
-        self._execute("CALL db.awaitIndexes()")
-        self._execute("MERGE (n:GraphmemStore {id: 1}) ON CREATE SET n.format = $format", format=FORMAT)
+            self._alter(statement)
+        self._connection.execute("CALL db.awaitIndexes()", write=True)
 
-    def _execute(self, statement: str, **parameters: Any) -> list[Any]:
+    def _alter(self, statement: str) -> None:
         try:
-            return self._driver.execute_query(statement, parameters, database_=self._database).records
-        except Neo4jError as error:
+            self._connection.execute(statement, write=True)
+        except StoreError as error:
             # IF NOT EXISTS does not cover another process creating the same index at the same moment.
-            if (error.code or "").endswith("AlreadyExists"):
-                return []
-            raise
-
-    @contextmanager
-    def _session(self) -> Iterator[Session]:
-        if self._closed:
-            raise StoreError(f"This memory was closed. Open {self.location} again.")
-        # Shared bookmarks let a read on one member of a cluster see a write on another.
-        bookmarks = self._driver.execute_query_bookmark_manager
-        with self._errors(), self._driver.session(database=self._database, bookmark_manager=bookmarks) as s:
-            yield s
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (Neo4jError, DriverError) as error:
-            raise StoreError(self._explain(error)) from error
-        except ValueError as error:
-            if isinstance(error, GraphmemError) or "resolve address" not in str(error):
+            if not code_of(error.__cause__).endswith("AlreadyExists"):
                 raise
-            raise StoreError(f"Cannot find the host of {self.location}. Check the address.") from error
-
-    def _explain(self, error: Neo4jError | DriverError) -> str:
-        code = error.code or "" if isinstance(error, Neo4jError) else ""
-        if code.endswith("AuthenticationRateLimit"):
-            return f"{self.location} has seen too many wrong passwords. Check yours, and wait a few seconds."
-        if isinstance(error, AuthError):
-            refusal = "refused the user name or password" if self._has_auth else "needs a password"
-            return (
-                f"{self.location} {refusal}. Pass auth=(user, password), or set $NEO4J_PASSWORD for the CLI."
-            )
-        if code.endswith("DatabaseNotFound"):
-            return (
-                f"{self.location} has no database {self._database!r}. Name one that exists, or leave it out."
-            )
-        if isinstance(error, ServiceUnavailable | SessionExpired):
-            return (
-                f"Cannot reach Neo4j at {self.location}. Check the address and that the server is up; "
-                "`graphmem neo4j start` runs a local one."
-            )
-        return f"Neo4j at {self.location} failed: {error}"
-
-
-def _split_credentials(uri: str, auth: tuple[str, str] | None) -> tuple[str, tuple[str, str] | None]:
-    """The URI without a user and password, so that no message can show them, and the login to use."""
-    if auth is not None and not (
-        isinstance(auth, tuple | list) and len(auth) == 2 and all(isinstance(part, str) for part in auth)
-    ):
-        raise InputError("auth must be a pair of strings: auth=(user, password).")
-    scheme, _, rest = uri.partition("://")
-    login, has_login, address = rest.rpartition("@")
-    location = f"{scheme.lower()}://{address}"
-    try:
-        urlsplit(location).port  # noqa: B018 (reading it checks it)
-    except ValueError:
-        raise InputError("The Neo4j address is malformed. Write it like neo4j://localhost:7687.") from None
-    if auth is None and has_login:
-        user, _, password = login.partition(":")
-        auth = unquote(user), unquote(password)
-    return location, auth and (auth[0], auth[1])

@@ -6,12 +6,12 @@ from typing import Any
 from neo4j import ManagedTransaction
 
 from graphmem.model.rows import NamespaceRow, PassageRow, Row
-from graphmem.store.neo4j import layout, reading, writing
+from graphmem.store.neo4j import commits, layout, reading, writing
 from graphmem.store.protocol import Query, Select
 
 # Writing a property takes the node's lock, and holds it until the transaction ends.
 _LOCK = f"""MERGE (n:Namespace {{gm_ns: $ns}}) ON CREATE SET n += $empty, n.namespace = $namespace
-SET n.gm_lock = true REMOVE n.gm_lock RETURN {reading.columns(NamespaceRow)}"""
+SET n.gm_lock = true REMOVE n.gm_lock {commits.LEAVE_MARK} RETURN {reading.columns(NamespaceRow)}, marks"""
 
 
 class Neo4jTransaction:
@@ -24,9 +24,11 @@ class Neo4jTransaction:
         self._scope = {"ns": layout.namespace_token(namespace), "namespace": namespace}
         self.vector_widths: set[int] = set()
 
-    def lock(self) -> None:
-        ((values,),) = self._run(_LOCK, {"empty": NamespaceRow()._asdict()})
+    def lock(self, mark: int) -> list[int]:
+        """Take the lock and leave `mark`. It returns the marks of earlier commits, which `commits` needs."""
+        ((values, marks),) = self._run(_LOCK, {"empty": NamespaceRow()._asdict(), "mark": mark})
         self.header = reading.decoder(NamespaceRow)(values)
+        return list(marks)
 
     def read(self, *queries: Query[Any]) -> Any:
         found = self._ask(queries, [f"collect({reading.columns(query.row)})" for query in queries], [])

@@ -1,32 +1,43 @@
 """A store in one SQLite file, which several processes may share."""
 
+import logging
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from graphmem.model.errors import StoreError
-from graphmem.store.protocol import FORMAT, Reader, T, Transaction, require_format
-from graphmem.store.sqlite import sql
+from graphmem.store.protocol import FORMAT, Inspection, Reader, T, Transaction, require_format
+from graphmem.store.sqlite import inspection, sql
+from graphmem.store.sqlite.connections import LOCK_SECONDS, LOG_BYTES, Connections, is_writable, log_of
+from graphmem.store.sqlite.inspection import SQLiteInspection
 from graphmem.store.sqlite.transaction import SQLiteTransaction
 
 IN_MEMORY = ":memory:"
+_OLDEST_SQLITE = (3, 33)
 _APPLICATION_ID = int.from_bytes(b"gmem")
-_LOCK_SECONDS = 600
 # secure_delete misses the rare copy of a row that rebalancing left in a page's unused space. VACUUM gets
 # those too, but takes time in proportion to the file.
 _REWRITE_BYTES = 64 * 2**20
+_NETWORK_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "fuse.sshfs", "9p", "ceph", "lustre")
 
 _CURES = {
     "SQLITE_NOTADB": "It is not a graphmem store. Give another path.",
-    "SQLITE_CORRUPT": "The file is damaged. Restore it from a backup.",
-    "SQLITE_FULL": "Free some disk space; nothing of this write was kept.",
+    "SQLITE_CORRUPT": "The file is damaged. Try `graphmem check --repair`, or restore it from a backup.",
+    "SQLITE_FULL": "Free some disk space.",
+    "SQLITE_IOERR": "The disk may be full, over a quota or failing. Free some space, or move the store.",
+    "SQLITE_PROTOCOL": "Its locks do not work, as on a network drive. Move it to a local disk.",
     "SQLITE_READONLY": "Make the file and its folder writable.",
     "SQLITE_CANTOPEN": "Check that the path is a file in a folder that you may write to.",
-    "SQLITE_BUSY": f"Another process has held its write lock for {_LOCK_SECONDS} seconds. Stop that process.",
+    "SQLITE_BUSY": f"Another process has held its write lock for {LOCK_SECONDS} seconds. Stop that process.",
 }
+
+# Closing any descriptor of a file drops all of the process's locks on it, another thread's too.
+_creating = threading.Lock()
+_log = logging.getLogger("graphmem")
 
 
 class SQLiteStore:
@@ -35,15 +46,15 @@ class SQLiteStore:
     resident: int | None = None
 
     def __init__(self, path: str | Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and graphmem needs "
+                f"{'.'.join(map(str, _OLDEST_SQLITE))} or later. Use a newer Python, such as uv's or conda's."
+            )
         self.location = str(path)
-        self._path = None if path == IN_MEMORY else Path(path).expanduser().absolute()
-        self._idle: list[sqlite3.Connection] = []
-        self._closed = False
-        # Threads queue here rather than poll SQLite's lock. In memory there is one connection for all.
-        self._writing = threading.RLock()
-        self._reading: AbstractContextManager[object] = nullcontext() if self._path else self._writing
+        self.path = None if path == IN_MEMORY else _create(Path(path))
+        self._connections = Connections(self.path)
         try:
-            self._create_file()
             with self._connection() as connection:
                 self._prepare(connection)
         except BaseException:
@@ -51,76 +62,108 @@ class SQLiteStore:
             raise
 
     def view(self, namespace: str, work: Callable[[Reader], T]) -> T:
-        with self._reading, self._connection() as connection, _transaction(connection, "DEFERRED"):
+        with self._transaction(write=False) as connection:
             return work(SQLiteTransaction(connection, namespace))
 
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
-        with self._writing, self._connection() as connection, _transaction(connection, "IMMEDIATE"):
+        with self._transaction(write=True) as connection:
             transaction = SQLiteTransaction(connection, namespace)
             transaction.read_header()
             return work(transaction)
 
+    def inspect(self, namespace: str, work: Callable[[Inspection], T], *, write: bool = False) -> T:
+        with self._transaction(write=write) as connection:
+            transaction = SQLiteInspection(connection, namespace)
+            transaction.read_header()
+            return work(transaction)
+
+    def namespaces(self) -> list[str]:
+        with self._transaction(write=False) as connection:
+            return inspection.namespaces(connection)
+
+    def flaws(self, *, repair: bool = False) -> list[str]:
+        # A repair that does not leave the file whole is taken back, since it may have made things worse.
+        with suppress(StoreError):
+            if repair:
+                with self._transaction(write=True) as connection:
+                    inspection.rebuild_indexes(connection)
+                    if not inspection.flaws(connection):
+                        return []
+                    connection.rollback()
+        with self._transaction(write=False) as connection:
+            try:
+                return inspection.flaws(connection)
+            except sqlite3.DatabaseError as error:
+                connection.rollback()
+                return [str(error)]
+
+    def copy_to(self, path: Path) -> None:
+        """Fill an empty file with all namespaces as they stand at one instant."""
+        with self._turn(write=False), self._connection() as connection:
+            connection.execute("VACUUM INTO ?", [path.as_uri()])
+
     def scrub(self) -> None:
         """Rewrite the file, and empty the write-ahead log, whose old pages hold what was zeroed."""
-        with self._writing, self._connection() as connection:
-            (size,) = connection.execute(
-                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            ).fetchone()
-            if self._path and size <= _REWRITE_BYTES:
-                connection.execute("VACUUM")
-            _patiently(lambda: not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+        try:
+            with self._turn(write=True), self._connection() as connection:
+                (size,) = connection.execute(
+                    "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+                ).fetchone()
+                try:
+                    if self.path and size <= _REWRITE_BYTES:
+                        connection.execute("VACUUM")
+                finally:
+                    emptying = "PRAGMA wal_checkpoint(TRUNCATE)"
+                    _patiently(lambda: not connection.execute(emptying).fetchone()[0])
+        except StoreError as error:
+            raise StoreError(
+                f"The change is stored, but bytes of what it erased may still be in the file. {error} "
+                "The next erasure removes them."
+            ) from error
 
     def close(self) -> None:
-        self._closed = True
-        while self._idle:
-            self._idle.pop().close()
+        self._connections.close()
 
-    def _create_file(self) -> None:
-        if self._path is None or self._path.exists():
-            return
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.touch(mode=0o600)
-        except OSError as error:
-            raise StoreError(f"Cannot create {self.location}: {error.strerror}. Give another path.") from None
+    def _turn(self, *, write: bool) -> AbstractContextManager[object]:
+        # In memory there is one connection for all.
+        return self._connections.writing if write or not self.path else nullcontext()
+
+    @contextmanager
+    def _transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        with self._turn(write=write), self._connection() as connection:
+            with _begun(connection, "IMMEDIATE" if write else "DEFERRED"):
+                yield connection
+            if write and self.path:
+                # The write is durable by now, and a later one tries this again.
+                with suppress(OSError, sqlite3.Error, StoreError):
+                    if log_of(self.path).stat().st_size > LOG_BYTES:
+                        self._checkpoint(connection)
+
+    def _checkpoint(self, connection: sqlite3.Connection) -> None:
+        # Before SQLite 3.51.3, a checkpoint that meets another connection's commit can damage the file (the
+        # "WAL-reset bug"). SQLite's own run after the lock is released, so this one holds it.
+        with _begun(connection, "IMMEDIATE"), self._connection() as other:
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        if self._closed:
+        if self._connections.closed:
             raise StoreError(f"This memory was closed. Open {self.location} again.")
         try:
-            connection = self._borrow()
-            try:
+            with self._connections.borrow() as connection:
                 yield connection
-            finally:
-                self._idle.append(connection)
-                if self._closed:
-                    self.close()
         except sqlite3.Error as error:
-            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            raise StoreError(f"{self.location}: {error}. {_CURES.get(code, '')}".strip()) from error
-
-    def _borrow(self) -> sqlite3.Connection:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            connection = sqlite3.connect(
-                self._path or IN_MEMORY, _LOCK_SECONDS, isolation_level=None, check_same_thread=False
-            )
-        try:
-            for setting in ("secure_delete = ON", "synchronous = FULL", "cache_size = -65536"):
-                connection.execute(f"PRAGMA {setting}")
-        except sqlite3.Error:
-            connection.close()
-            raise
-        return connection
+            raise StoreError(f"{self.location}: {error}. {_CURES.get(_code(error), '')}".strip()) from error
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
-        with _transaction(connection, "DEFERRED"):
-            if self._is_store(connection):
-                return
-        _patiently(lambda: bool(connection.execute("PRAGMA journal_mode = WAL").fetchone()))
-        with _transaction(connection, "IMMEDIATE"):
+        with _begun(connection, "DEFERRED"):
+            is_store = self._is_store(connection)
+        if self.path and is_writable(self.path):
+            # A backup comes without a write-ahead log.
+            _patiently(lambda: bool(connection.execute("PRAGMA journal_mode = WAL").fetchone()))
+        if is_store:
+            return
+        with _begun(connection, "IMMEDIATE"):
             if not self._is_store(connection):
                 for statement in sql.schema():
                     connection.execute(statement)
@@ -137,22 +180,56 @@ class SQLiteStore:
         return False
 
 
+def _create(given: Path) -> Path:
+    """The real path, with a file there. SQLite gives the log's two files the mode of this one."""
+    try:
+        # The log lies beside the file itself, not beside a link to it.
+        path = given.expanduser().resolve()
+        with _creating, suppress(FileExistsError):
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+                _warn_if_remote(path)
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise StoreError(f"Cannot create {given}: {reason}. Give another path.") from None
+    return path
+
+
+def _warn_if_remote(path: Path) -> None:
+    import psutil
+
+    with suppress(OSError, ValueError):
+        mounts = (m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint))
+        if max(mounts, key=lambda mount: len(mount.mountpoint)).fstype.startswith(_NETWORK_SYSTEMS):
+            _log.warning(
+                "%s is on a network drive. Opening it from two machines at once damages it: "
+                "keep it on a local disk, or use Neo4j.",
+                path,
+            )
+
+
+def _code(error: sqlite3.Error) -> str:
+    """SQLITE_BUSY for SQLITE_BUSY_RECOVERY too."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
 @contextmanager
-def _transaction(connection: sqlite3.Connection, mode: str) -> Iterator[None]:
-    connection.execute(f"BEGIN {mode}")
+def _begun(connection: sqlite3.Connection, mode: str) -> Iterator[None]:
     with connection:
+        connection.execute(f"BEGIN {mode}")
         yield
 
 
 def _patiently(attempt: Callable[[], bool]) -> None:
     """Repeat one of the few statements that report a lock at once rather than wait for it."""
-    deadline = time.monotonic() + _LOCK_SECONDS
+    deadline = time.monotonic() + LOCK_SECONDS
     while time.monotonic() < deadline:
         try:
             if attempt():
                 return
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorname != "SQLITE_BUSY":
+            if _code(error) != "SQLITE_BUSY":
                 raise
         time.sleep(0.01)
     raise StoreError(_CURES["SQLITE_BUSY"])
