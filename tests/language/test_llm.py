@@ -55,11 +55,72 @@ def test_a_request_has_the_key_the_options_and_a_strict_schema(httpserver):
     assert request.json["response_format"]["json_schema"]["strict"] is True
 
 
-def test_openais_key_is_not_sent_to_another_server(httpserver, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+def test_openais_key_and_account_are_not_sent_to_another_server(httpserver, monkeypatch):
+    for variable in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(variable, KEY)
     httpserver.expect_request(ROUTE).respond_with_json(completion("Hello"))
     assert LLM("tiny", base_url=httpserver.url_for("/v1")).complete("system", "user") == "Hello"
     assert KEY not in str(httpserver.log[0][0].headers)
+
+
+def caps(httpserver):
+    return [{k: v for k, v in request.json.items() if k.endswith("tokens")} for request, _ in httpserver.log]
+
+
+@pytest.mark.parametrize(
+    "spent",
+    [
+        completion("", "length") | {"usage": {"completion_tokens_details": {"reasoning_tokens": 9}}},
+        completion('{"ci', "length", reasoning_content="Let me think."),
+    ],
+)
+def test_a_model_that_spends_its_tokens_on_reasoning_gets_room_for_that(scripted, httpserver, spent):
+    httpserver.expect_oneshot_request(ROUTE).respond_with_json(spent)
+    httpserver.expect_request(ROUTE).respond_with_json(completion('{"city": "Paris", "sure": true}'))
+    assert scripted.structured("system", "user", Capital, max_tokens=9).city == "Paris"
+    assert "Paris" in scripted.complete("system", "user", max_tokens=80)
+    assert caps(httpserver) == [{"max_tokens": 9}, {"max_tokens": 25_009}, {"max_tokens": 25_080}]
+
+
+def test_a_gateway_to_openai_gets_the_caps_new_name(scripted, httpserver):
+    refusal = {"error": {"message": "Unsupported.", "param": "max_tokens", "code": "unsupported_parameter"}}
+    httpserver.expect_oneshot_request(ROUTE).respond_with_json(refusal, 400)
+    httpserver.expect_request(ROUTE).respond_with_json(completion("Hello"))
+    assert [scripted.complete("system", "user", max_tokens=9) for _ in range(2)] == ["Hello", "Hello"]
+    assert caps(httpserver) == [{"max_tokens": 9}, *[{"max_completion_tokens": 9}] * 2]
+
+
+@pytest.mark.parametrize("cap", [{"max_tokens": 500}, {"max_completion_tokens": 500}])
+def test_the_users_own_cap_is_the_only_one(httpserver, cap):
+    httpserver.expect_request(ROUTE).respond_with_json(completion("", "length", reasoning="Hm."))
+    with pytest.raises(UnavailableError, match="Raise max_tokens"):
+        LLM("tiny", base_url=httpserver.url_for("/v1"), **cap).complete("system", "user", max_tokens=9)
+    assert caps(httpserver) == [cap]
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "said"),
+    [
+        (completion(None, refusal="I cannot help."), 200, r"refused \(I cannot help"),
+        (completion("Half a", "content_filter"), 200, "content filter"),
+        ({"error": {"code": "insufficient_quota"}}, 429, "Add credit"),
+        ({"error": {"code": "rate_limit_exceeded"}}, 429, "Try again later"),
+        ({"error": {"code": "context_length_exceeded"}}, 400, "longer context"),
+        ({"error": {"code": "unsupported_value", "param": "temperature"}}, 400, "Check the options"),
+    ],
+)
+def test_each_documented_failure_has_its_own_cure(scripted, httpserver, reply, status, said):
+    httpserver.expect_request(ROUTE).respond_with_json(reply, status)
+    with pytest.raises(UnavailableError, match=said):
+        scripted.complete("system", "user")
+    with pytest.raises(UnavailableError, match=said):
+        scripted.structured("system", "user", Capital)
+
+
+def test_a_rate_limit_is_retried(httpserver):
+    httpserver.expect_oneshot_request(ROUTE).respond_with_json({}, 429, headers={"retry-after-ms": "1"})
+    httpserver.expect_request(ROUTE).respond_with_json(completion("Hello"))
+    assert LLM("tiny", base_url=httpserver.url_for("/v1")).complete("system", "user") == "Hello"
 
 
 @pytest.mark.parametrize("status", [400, 401, 404, 429, 500])
@@ -78,7 +139,6 @@ def test_an_http_error_is_unavailable_and_hides_the_key(scripted, httpserver, st
         {"choices": []},
         {"choices": [{}]},
         completion(""),
-        completion(None, refusal="No."),
     ],
     ids=str,
 )
