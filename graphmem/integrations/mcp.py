@@ -6,13 +6,15 @@ import logging
 import os
 import secrets
 import socket
+import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
 from graphmem.integrations.tools.dispatch import MemoryTools, Reply
-from graphmem.model.arguments import quoted
+from graphmem.model.arguments import MAX_TEXT, quoted
 from graphmem.model.errors import InputError
 from graphmem.model.extras import needing
 
@@ -31,6 +33,9 @@ __all__ = ["create_server"]
 
 TOKEN_VARIABLE = "GRAPHMEM_MCP_TOKEN"
 _SHORTEST_TOKEN = 16
+_CALLS_A_SECOND = 200
+# JSON may spend twelve bytes on a character. The SDK's own limit would refuse a text that is within ours.
+_MAX_REQUEST = 16 * MAX_TEXT
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _log = logging.getLogger("graphmem")
 
@@ -38,6 +43,13 @@ _log = logging.getLogger("graphmem")
 def create_server(tools: MemoryTools) -> Server[Any]:
     """The SDK's server for these tools, to run on any of its transports. It loads no model."""
     listed = [types.Tool.model_validate(schema) for schema in tools.schemas("mcp")]
+    starts = deque([float("-inf")] * _CALLS_A_SECOND, maxlen=_CALLS_A_SECOND)
+
+    async def take_turn() -> None:
+        """The specification demands a rate limit. Waiting loses no write, as refusing would."""
+        now = time.monotonic()
+        starts.append(max(now, starts[0] + 1))
+        await asyncio.sleep(starts[-1] - now)
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=listed)
@@ -47,6 +59,7 @@ def create_server(tools: MemoryTools) -> Server[Any]:
     ) -> types.CallToolResult:
         if call.name not in tools:
             raise MCPError(types.INVALID_PARAMS, tools.call(call.name).text)
+        await take_turn()
         try:
             reply = await tools.acall(call.name, call.arguments)
         except Exception as error:
@@ -130,6 +143,7 @@ class Endpoint:
         app = server.streamable_http_app(
             stateless_http=True,
             json_response=True,
+            max_request_body_size=_MAX_REQUEST,
             transport_security=security,
             token_verifier=self if self.token else None,
         )

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import httpx2
 import numpy as np
@@ -153,6 +154,23 @@ async def test_with_a_token_only_its_bearer_gets_in():
             Client(streamable_http_client(url, http_client=http)) as client,
         ):
             assert "No facts" in await text_of(client, "history")
+            # Six megabytes get through the transport, so that the error is about the text.
+            assert "limit is 2,000,000" in await text_of(client, "learn", text="茶" * 2_000_001, fails=True)
+
+
+async def test_calls_past_the_rate_limit_wait_their_turn(sqlite_memory, monkeypatch):
+    waits = []
+
+    async def note(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr("graphmem.integrations.mcp._CALLS_A_SECOND", 2)
+    monkeypatch.setattr("graphmem.integrations.mcp.time", SimpleNamespace(monotonic=lambda: 50.0))
+    monkeypatch.setattr("graphmem.integrations.mcp.asyncio", SimpleNamespace(sleep=note))
+    async with Client(create_server(MemoryTools(sqlite_memory))) as client:
+        for _ in range(5):
+            assert "No facts" in await text_of(client, "history")
+    assert waits == [0, 0, 1, 1, 2]
 
 
 @pytest.mark.parametrize(

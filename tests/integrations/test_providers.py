@@ -1,12 +1,13 @@
 """The schemas and the dispatcher, through each provider's own SDK and a local stand-in for its server."""
 
 import json
+import re
 
 import pytest
 from jsonschema import Draft202012Validator
 from pydantic import TypeAdapter
 
-from graphmem import GraphmemError
+from graphmem import GraphmemError, Memory
 from graphmem.integrations import MemoryTools
 
 FACTS = {"facts": [{"subject": "Mara", "relation": "lives_in", "object": "Porto"}]}
@@ -36,6 +37,15 @@ def test_every_format_has_the_same_plain_schemas(tools):
     for _, _, schema in formats[0]:
         Draft202012Validator.check_schema(schema)
         assert not any(word in json.dumps(schema) for word in ("$ref", "anyOf"))
+
+
+def test_names_and_descriptions_keep_to_openais_limits_with_any_packs(tmp_path):
+    (tmp_path / "wine.toml").write_text("".join(f"[pairs_with_dish_{n}]\n" for n in range(40)))
+    with Memory(":memory:", packs=[tmp_path / "wine.toml"]) as memory:
+        functions = [each["function"] for each in MemoryTools(memory, speaker="M" * 500).schemas()]
+    assert all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", function["name"]) for function in functions)
+    assert max(len(function["description"]) for function in functions) <= 1024
+    assert "pairs_with_dish_39" in json.dumps(functions)
 
 
 def test_the_names_and_arguments_are_those_that_were_released(tools):

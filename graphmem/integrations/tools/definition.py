@@ -60,10 +60,11 @@ class Tool(Arguments):
 
     @classmethod
     def describe(cls, grant: Grant) -> str:
+        """At most 1,024 characters, which is all that some of OpenAI's models take."""
         return " ".join((cls.__doc__ or "").split())
 
     @classmethod
-    def parameters(cls) -> dict[str, Any]:
+    def parameters(cls, grant: Grant) -> dict[str, Any]:
         """A JSON Schema in the subset that every provider takes: no references and no unions."""
         schema = cls.model_json_schema()
         del schema["description"]

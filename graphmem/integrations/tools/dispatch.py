@@ -124,7 +124,8 @@ class MemoryTools:
         return await asyncio.to_thread(self.dispatch, tool_call)
 
     def _schema(self, tool: type[Tool], format: str) -> dict[str, Any]:
-        named, parameters = {"name": tool.tool, "description": tool.describe(self._grant)}, tool.parameters()
+        named = {"name": tool.tool, "description": tool.describe(self._grant)}
+        parameters = tool.parameters(self._grant)
         if format == "openai":
             return {"type": "function", "function": {**named, "parameters": parameters}}
         if format == "openai-responses":

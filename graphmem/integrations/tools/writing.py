@@ -78,10 +78,15 @@ class Learn(Tool):
 
     @classmethod
     def describe(cls, grant: Grant) -> str:
+        return f'{super().describe(grant)} In facts, the user is "{grant.speaker or USER}".'
+
+    @classmethod
+    def parameters(cls, grant: Grant) -> dict[str, Any]:
+        schema = super().parameters(grant)
         relations = ", ".join(list(grant.memory._desk.vocabulary.relations)[:_MOST_RELATIONS])
-        user = f'In facts, the user is "{grant.speaker or USER}".'
-        wording = f"Use these relations where one fits, else your own: {relations}."
-        return f"{super().describe(grant)} {user} {wording}"
+        relation = schema["properties"]["facts"]["items"]["properties"]["relation"]
+        relation["description"] = f"One of these where it fits, else your own: {relations}."
+        return schema
 
     def run(self, grant: Grant) -> str:
         memory, batch = grant.memory, self._requests(grant)
