@@ -34,8 +34,6 @@ class Trait(enum.IntFlag):
     """It quotes a recalled context."""
     UNLISTED = enum.auto()
     """It has a search of its own, as a tool does, and is no part of recall."""
-    PLAIN = enum.auto()
-    """It is something said or stated, which changes no other episode's standing."""
 
 
 TERM = np.dtype([("term", "<u4"), ("count", "u1")])

@@ -184,7 +184,6 @@ def _features(piece: _Piece, detail: Detail, traits: Trait) -> Records:
         Trait.ASSISTANT: role == "assistant",
         Trait.MACHINE: role not in ("user", "assistant"),
         Trait.CALL: episode.kind not in _SPOKEN_KINDS,
-        Trait.PLAIN: episode.kind in (*_SPOKEN_KINDS, "record", "fact", "retraction"),
         Trait.UNLISTED: episode.kind in UNLISTED_KINDS,
         Trait.TITLED: piece.title,
         Trait.ENDS_ASKING: asks[-1],

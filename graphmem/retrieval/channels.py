@@ -1,7 +1,6 @@
-"""The keyword and vector channels, and the pool of candidates that all channels put forward."""
+"""The keyword and vector channels: a first score for every passage that is in the running."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +9,37 @@ from numpy.typing import NDArray
 
 from graphmem.language.terms import label
 from graphmem.ledger.layouts import Records, Trait, quantize
-from graphmem.retrieval.index import DAY, NONE, Floats, Mask, Snapshot
+from graphmem.retrieval.index import DAY, Floats, Mask, Snapshot
 from graphmem.retrieval.postings import Positions
 from graphmem.retrieval.probe import Probe
 
-REACH = 3
-"""How many passages on either side of a candidate are looked at."""
-EXACT = 20_000
+EXACT = 30_000
 """Up to this many passages, every vector is compared in full. Beyond it, sign bits choose which."""
 
-_SURVIVORS = 2_000
+_SURVIVORS = 8
+"""That many times the root of their number."""
+_SAMPLE = 2_000
+_NAMED = 500
+_STRIDE = 31
+_SIGN = 1.0
 _PER_EPISODE = 3
 _K1, _B = 1.2, 0.6
+
+
+class Rough(NamedTuple):
+    """The first score of too many passages to compare in full, guessed from their vectors' signs."""
+
+    guess: Floats
+    """For every passage. Minus infinity where it is not allowed."""
+    prior: Floats
+    """For every passage, what the first score has besides the vector."""
+    vector: NDArray[np.int8]
+    sample: Floats
+    """The cosines of passages from all over."""
+
+    def promise(self, snapshot: Snapshot, positions: Positions) -> Floats:
+        """The first score itself."""
+        return standardized(cosines(snapshot, positions, self.vector)[0], self.sample) + self.prior[positions]
 
 
 class Scan(NamedTuple):
@@ -39,6 +57,8 @@ class Scan(NamedTuple):
     """The passages that are in the running."""
     promise: Floats
     """A first score for each of those."""
+    rough: Rough | None = None
+    """None if every allowed passage is in the running."""
     mentions: Floats | None = None
     """From the graph channel, for every passage: how well it names the question's entities, and theirs."""
 
@@ -49,36 +69,28 @@ class Scan(NamedTuple):
         shown = self.snapshot.shown(hidden)
         kept = shown[self.positions]
         allowed = shown if self.allowed is None else shown & self.allowed
-        return self._replace(allowed=allowed, positions=self.positions[kept], promise=self.promise[kept])
+        if (rough := self.rough) is None:
+            return self._replace(allowed=allowed, positions=self.positions[kept], promise=self.promise[kept])
+        rough = rough._replace(guess=np.where(shown, rough.guess, -np.inf))
+        positions = _finite(leaders(rough.guess, len(kept)), rough.guess)
+        promise = rough.promise(self.snapshot, positions)
+        return self._replace(allowed=allowed, positions=positions, promise=promise, rough=rough)
+
+    def best_named(self, count: int) -> Positions:
+        """The most promising of the passages that the graph channel found."""
+        assert self.mentions is not None
+        if self.rough is None:
+            named = self.mentions.take(self.positions, axis=1).sum(axis=0)
+            some = np.flatnonzero(named)
+            return self.positions[some[top(self.promise[some] + 3 * named[some], count)]]
+        named = self.mentions[0] + self.mentions[1]
+        some = np.flatnonzero(named > 0)
+        some = _finite(some[leaders(self.rough.guess[some] + 3 * named[some], _NAMED)], self.rough.guess)
+        return some[top(self.rough.promise(self.snapshot, some) + 3 * named[some], count)]
 
 
-class Pool(NamedTuple):
-    """Candidates, along each array's last axis.
-
-    From `seq` on, the arrays are *windows*: a row for each neighbour, with the candidate itself at REACH.
-    """
-
-    episode: Records
-    episode_seq: Records
-    said: Records
-    features: Records
-    voice: NDArray[np.uint8]
-    mentions: Floats
-    seq: Records
-    """NONE where there is no neighbour."""
-    keyword: Floats
-    matched: NDArray[np.uint32]
-    cosines: Floats
-    """A window for each of the probe's vectors."""
-    traits: Records
-    speaker: Records
-    length: Records
-
-    def take(self, candidates: Positions) -> "Pool":
-        return Pool._make(column.take(candidates, axis=-1) for column in self)
-
-    def joined(self, other: "Pool") -> "Pool":
-        return Pool._make(np.concatenate([mine, other[field]], axis=-1) for field, mine in enumerate(self))
+def _finite(positions: Positions, guess: Floats) -> Positions:
+    return positions[np.isfinite(guess[positions])]
 
 
 def bm25(snapshot: Snapshot, passages: Positions, counts: NDArray[np.uint8], mean_length: float) -> Floats:
@@ -90,7 +102,8 @@ def bm25(snapshot: Snapshot, passages: Positions, counts: NDArray[np.uint8], mea
 
 def cosines(snapshot: Snapshot, positions: Positions | slice, vectors: NDArray[np.int8]) -> Floats:
     """For each of `vectors`, its cosine with each passage. Integer sums make it the same on every machine."""
-    rows = snapshot["vector"][positions]
+    stored = snapshot["vector"]
+    rows = stored[positions] if isinstance(positions, slice) else stored.take(positions, axis=0)
     if not len(rows):
         return np.zeros((len(vectors), 0))
     lengths = np.sqrt(np.maximum(np.square(vectors, dtype=np.int32).sum(axis=1, keepdims=True), 1))
@@ -100,56 +113,78 @@ def cosines(snapshot: Snapshot, positions: Positions | slice, vectors: NDArray[n
 
 def scan(snapshot: Snapshot, probe: Probe, allowed: Mask | None, mean_length: float) -> Scan:
     """Score a snapshot by keyword and by vector."""
-    size = snapshot.size
-    which, passages, counts = snapshot.postings.entries(probe.terms)
-    gains = bm25(snapshot, passages, counts, mean_length) * probe.weights[which]
-    keyword = np.bincount(passages, gains, size).astype(np.float64, copy=False)
-    matched = np.zeros(size, np.uint32)
-    np.add.at(matched, passages, np.left_shift(1, which).astype(np.uint32))
-    voice = np.zeros(size, np.uint8)
+    keyword, matched = _keywords(snapshot, probe, mean_length)
+    voice = np.zeros(snapshot.size, np.uint8)
     for number, speaker in reversed(list(enumerate(probe.speakers))):
         voice[snapshot.postings.having(label("speaker", speaker))] = 2 if number else 1
     if probe.speakers:
         voice[snapshot.postings.having(*(label("about", speaker) for speaker in probe.speakers))] |= 4
+    found = snapshot, allowed, keyword, matched, voice
 
-    positions = np.arange(size) if allowed is None else np.flatnonzero(allowed)
-    if len(positions) > EXACT:
-        positions = _survivors(snapshot, probe, positions, keyword)
-    rows = slice(None) if len(positions) == size else positions
-    nearness = cosines(
-        snapshot, rows, quantize(probe.vectors[:2].sum(axis=0, keepdims=True, dtype=np.float32))
-    )[0]
-    promise = standardized(nearness, nearness)
-    promise += 4 * keyword[rows] / max(keyword[rows].max(initial=0), 0.2) + 1.5 * (voice[rows] > 0)
-    traits = snapshot["traits"][rows]
-    promise -= 4.0 * (traits & Trait.ECHO.value > 0)
+    prior = _prior(snapshot, probe, keyword if allowed is None else keyword * allowed, voice)
+    vector = quantize(probe.vectors[:2].sum(axis=0, keepdims=True, dtype=np.float32))
+    count = snapshot.size if allowed is None else np.count_nonzero(allowed)
+    if count > EXACT:
+        rough = _rough(snapshot, allowed, prior, vector)
+        positions = leaders(rough.guess, min(_SURVIVORS * math.isqrt(count), count))
+        return Scan(*found, positions, rough.promise(snapshot, positions), rough)
+    positions = np.arange(count) if allowed is None else np.flatnonzero(allowed)
+    rows = slice(None) if count == snapshot.size else positions
+    nearness = cosines(snapshot, rows, vector)[0]
+    return Scan(*found, positions, standardized(nearness, nearness) + prior[rows])
+
+
+def _keywords(snapshot: Snapshot, probe: Probe, mean_length: float) -> tuple[Floats, NDArray[np.uint32]]:
+    which, passages, counts = snapshot.postings.entries(probe.terms)
+    gains = bm25(snapshot, passages, counts, mean_length) * probe.weights[which]
+    keyword, matched = np.zeros(snapshot.size, np.float32), np.zeros(snapshot.size, np.uint32)
+    np.add.at(keyword, passages, gains.astype(np.float32))
+    np.add.at(matched, passages, np.left_shift(1, which).astype(np.uint32))
+    return keyword, matched
+
+
+def _prior(snapshot: Snapshot, probe: Probe, keyword: Floats, voice: NDArray[np.uint8]) -> Floats:
+    """The first score without the vector. It is summed in bytes, by halves, since it covers every passage."""
+    traits = snapshot["traits"]
+    halves = (traits & Trait.ECHO.value != 0) * np.int8(-8)
     if not probe.intent.of_the_assistant:
-        promise -= 1.5 * (traits & Trait.ASSISTANT.value > 0)
+        halves -= (traits & Trait.ASSISTANT.value != 0) * np.int8(3)
+    if probe.speakers:
+        halves += (voice != 0) * np.int8(3)
     if probe.intent.periods:
-        promise += 2.5 * _timely(snapshot, rows, probe)
-    return Scan(snapshot, allowed, keyword, matched, voice, positions, promise)
+        halves += _timely(snapshot, probe) * np.int8(5)
+    prior: Floats = keyword * np.float32(8 / max(keyword.max(), 0.2))
+    prior += halves
+    prior *= 0.5
+    return prior
 
 
-def _survivors(snapshot: Snapshot, probe: Probe, positions: Positions, keyword: Floats) -> Positions:
-    """Of too many passages, the best by keyword and by sign bits, overall and in the question's period."""
-    signs = np.packbits(probe.vectors[:1] > 0, axis=1)
-    rows = slice(None) if len(positions) == snapshot.size else positions
-    nearness = -np.asarray(simsimd.cdist(signs, snapshot["signs"], "hamming", dtype="bin8"))[0, rows]
-    scores = keyword[rows]
-    groups = [np.flatnonzero(_timely(snapshot, rows, probe))] if probe.intent.periods else []
-    chosen = [top(nearness, _SURVIVORS)]
-    chosen += [group[top(nearness[group], _SURVIVORS)] for group in groups]
-    chosen += [group[top(scores[group], _SURVIVORS)] for group in (*groups, np.flatnonzero(scores))]
-    return positions[np.unique(np.concatenate(chosen))]
-
-
-def _timely(snapshot: Snapshot, rows: Positions | slice, probe: Probe) -> Mask:
-    said, features = snapshot["said"][rows], snapshot["features"]
-    first, last = features["speaks_from"][rows], features["speaks_to"][rows]
-    timely = np.zeros(len(said), bool)
+def _timely(snapshot: Snapshot, probe: Probe) -> Mask:
+    said, first, last = snapshot["said"], snapshot["speaks_from"], snapshot["speaks_to"]
+    timely = np.zeros(snapshot.size, bool)
     for start, end in probe.intent.periods:
         timely |= ((said >= start) & (said < end + 7 * DAY)) | ((first < end) & (last > start))
     return timely
+
+
+def _rough(snapshot: Snapshot, allowed: Mask | None, prior: Floats, vector: NDArray[np.int8]) -> Rough:
+    among = None if allowed is None else np.flatnonzero(allowed)
+    # Steps of the golden ratio fall in with no rhythm that the passages may have.
+    shares = np.arange(_SAMPLE) * (math.sqrt(5) - 1) / 2 % 1
+    sampled = (
+        (shares * snapshot.size).astype(np.intp)
+        if among is None
+        else among[(shares * len(among)).astype(np.intp)]
+    )
+    signs = np.packbits(vector > 0, axis=1)
+    guess = np.asarray(simsimd.cdist(signs, snapshot["signs"], "hamming", dtype="bin8", out_dtype="float32"))[
+        0
+    ]
+    guess *= -_SIGN / max(guess[sampled].std(), 1)
+    guess += prior
+    if allowed is not None:
+        guess = np.where(allowed, guess, -np.inf)
+    return Rough(guess, prior, vector, cosines(snapshot, sampled, vector)[0])
 
 
 def standardized(cosines: Floats, sample: Floats) -> Floats:
@@ -166,8 +201,24 @@ def top(scores: Floats, count: int) -> Positions:
     """The indexes of the highest scores, best first. Of equals, the last comes first."""
     if len(scores) <= 4 * count:
         return np.argsort(scores, kind="stable")[::-1][:count]
-    contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    return contenders[np.argsort(scores[contenders], kind="stable")[::-1][:count]]
+    contenders = leaders(scores, count)
+    return contenders[np.argsort(scores[contenders], kind="stable")[::-1]]
+
+
+def leaders(scores: Floats, count: int) -> Positions:
+    """The indexes that `top` gives, in their own order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    # Of very many, a sample tells a bar that few pass, and most likely enough.
+    if (spare := 2 * count // _STRIDE + 8) * _STRIDE * 8 < len(scores):
+        passing = np.flatnonzero(scores >= np.partition(scores[::_STRIDE], -spare)[-spare])
+        if count <= len(passing) < len(scores) // 2:
+            return passing[leaders(scores[passing], count)]
+    bar = np.partition(scores, -count)[-count]
+    passing = np.flatnonzero(scores >= bar)
+    if excess := len(passing) - count:
+        passing = np.delete(passing, np.flatnonzero(scores[passing] == bar)[:excess])
+    return passing
 
 
 def spread(scores: Floats, episodes: Records, count: int, distinct: int) -> Positions:
@@ -192,42 +243,3 @@ def seeds(found: Scan, count: int, distinct: int) -> Positions:
     """The most promising passages of a scan."""
     episodes = found.snapshot["head"][found.positions]
     return found.positions[spread(found.promise, episodes, count, distinct)]
-
-
-def gather(found: Scan, probe: Probe, positions: Positions) -> Pool:
-    """The pool of these passages, less those that a filter excludes."""
-    snapshot = found.snapshot
-    positions = np.array(sorted(set(positions.tolist()) - {NONE}), np.intp)
-    if found.allowed is not None:
-        positions = positions[found.allowed[positions]]
-    window = np.empty((2 * REACH + 1, len(positions)), np.intp)
-    window[REACH] = positions
-    for distance in range(1, REACH + 1):
-        window[REACH - distance] = snapshot.step(window[REACH - distance + 1], "before")
-        window[REACH + distance] = snapshot.step(window[REACH + distance - 1], "after")
-    present = window != NONE
-    if found.allowed is not None:
-        present &= found.allowed[window]
-    distinct, back = np.unique(window.ravel(), return_inverse=True)
-    return Pool(
-        episode=np.array([snapshot.episodes[position] for position in positions.tolist()], object),
-        episode_seq=snapshot["episode_seq"][positions],
-        said=snapshot["said"][positions],
-        features=snapshot["features"].take(positions),
-        voice=found.voice[positions],
-        mentions=np.zeros((2, len(positions))) if found.mentions is None else found.mentions[:, positions],
-        seq=np.where(present, snapshot["seq"][window], NONE),
-        keyword=found.keyword[window] * present,
-        matched=found.matched[window] * present,
-        cosines=cosines(snapshot, distinct, probe.vectors).take(back.reshape(window.shape), axis=1),
-        traits=snapshot["traits"][window] * present,
-        speaker=snapshot["features"]["speaker"][window],
-        length=snapshot["length"][window] * present,
-    )
-
-
-def by_episode(pool: Pool, values: Mapping[str, float]) -> Floats:
-    """Each candidate's episode's value, or 0."""
-    if not values:
-        return np.zeros(len(pool.episode))
-    return np.array([values.get(episode, 0.0) for episode in pool.episode.tolist()])

@@ -7,8 +7,8 @@ import numpy as np
 import simsimd
 
 from graphmem.ledger.layouts import PERIOD, WORD, Mark, Records, split_detail
-from graphmem.retrieval.channels import Pool
 from graphmem.retrieval.index import NONE, Floats, Mask, Snapshot
+from graphmem.retrieval.pool import Pool
 from graphmem.retrieval.postings import Positions
 from graphmem.retrieval.probe import Probe
 from graphmem.retrieval.ranker import Signals

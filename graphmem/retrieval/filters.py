@@ -41,8 +41,7 @@ class Filters(NamedTuple):
         if self.known_at is not None:
             allowed &= snapshot["recorded"] <= self.known_at
         if self.as_of is not None:
-            features = snapshot["features"]
-            speaks_of_it = (features["speaks_from"] <= self.as_of) & (features["speaks_to"] > self.as_of)
+            speaks_of_it = (snapshot["speaks_from"] <= self.as_of) & (snapshot["speaks_to"] > self.as_of)
             allowed &= (snapshot["said"] <= self.as_of) | speaks_of_it
         return allowed
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from graphmem.ledger.layouts import Records
 from graphmem.retrieval.bridges import KINDS, names_in, ties
-from graphmem.retrieval.channels import Pool, Scan, by_episode, top
+from graphmem.retrieval.channels import Scan, top
 from graphmem.retrieval.coverage import coverage
 from graphmem.retrieval.index import Floats, Mask
+from graphmem.retrieval.pool import Pool, by_episode
 from graphmem.retrieval.postings import Positions
 from graphmem.retrieval.probe import Probe
 from graphmem.retrieval.ranker import Signals

@@ -150,8 +150,7 @@ def _columns(rows: Sequence[PassageRow]) -> dict[str, Records]:
         **dict(zip(("seq", "episode_seq", "said", "recorded"), numbers.T, strict=True)),
         "features": features,
         # Whole-namespace scans read these, so each gets an array of its own.
-        "length": features["length"],
-        "traits": features["traits"],
+        **{name: features[name] for name in ("length", "traits", "speaks_from", "speaks_to")},
         "vector": vectors,
         "norm": np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1)),
         "signs": np.packbits(vectors > 0, axis=1),

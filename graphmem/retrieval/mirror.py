@@ -18,8 +18,6 @@ class Mirrored(NamedTuple):
     snapshot: Snapshot
     proposals: Sequence[PassageRow]
     """What the server puts forward, if it has older passages than the snapshot's."""
-    called: int
-    """Since this number, nothing was written but messages and facts."""
 
 
 def listed(rows: Iterable[PassageRow]) -> list[PassageRow]:
@@ -37,7 +35,6 @@ class Mirror:
         self._epoch = 0
         self._seq = 0
         self._partial = False
-        self._numbered = self._called = 0
 
     def read(
         self,
@@ -60,7 +57,7 @@ class Mirror:
             while not self._absorb(header, rows):
                 (rows,) = reader.read(self._next_page())
             proposals = answers.pop() if extra else reader.read(proposal())[0] if self._partial else []
-            return Mirrored(header, self._index.snapshot, proposals, self._called), answers
+            return Mirrored(header, self._index.snapshot, proposals), answers
 
     def _absorb(self, header: NamespaceRow, rows: list[PassageRow]) -> bool:
         """Take in a page, and say whether the index is now up to date."""
@@ -76,11 +73,7 @@ class Mirror:
             # An interrupt in a notebook must not leave half a page behind.
             self._restart()
             raise
-        messages = (row for row in settled if has_trait(row.features, Trait.PLAIN))
-        numbers = {number for row in messages for number in (row.seq, row.episode_seq)}
-        if header.epoch != self._epoch or len(numbers) != header.seq - self._numbered:
-            self._called = header.seq
-        self._epoch, self._numbered = header.epoch, header.seq
+        self._epoch = header.epoch
         self._seq = settled[-1].seq if settled else self._seq
         self._partial |= overflows
         return self._resident is not None or len(settled) < _PAGE

@@ -29,10 +29,13 @@ class _Segment(NamedTuple):
 
 
 def _segment(terms: Terms, passages: NDArray[np.uint32], counts: NDArray[np.uint8]) -> _Segment:
-    order = np.argsort(terms, kind="stable")
-    terms = terms[order]
+    # Sorting each term with its place is several times as fast as a stable argsort.
+    keys = terms.astype(np.uint64) << np.uint64(32)
+    keys |= np.arange(len(terms), dtype=np.uint32)
+    keys.sort()
+    order, terms = keys.astype(np.uint32), (keys >> np.uint64(32)).astype(np.uint32)
     starts = np.flatnonzero(np.concatenate([[True], terms[1:] != terms[:-1]]))
-    return _Segment(terms[starts], np.append(starts, len(terms)), passages[order], counts[order])
+    return _Segment(terms[starts], np.append(starts, len(terms)), passages.take(order), counts.take(order))
 
 
 def _merged(*segments: _Segment) -> _Segment:

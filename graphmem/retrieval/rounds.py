@@ -1,23 +1,21 @@
 """A recall's round trips to the store. The fast path makes four at most:
 
 1. the namespace's counters, the passages written since the last read, and the question's names;
-2. the facts around its entities, and the claims of the episodes that match best;
+2. the facts around its entities, the claims of the episodes that match best, and any new feedback;
 3. the shortlist's words, and the facts that those claims state;
 4. the episodes that are returned.
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import compress
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from graphmem.language.embedding import Encoding
 from graphmem.language.terms import words
 from graphmem.ledger.definitions import rules_of
 from graphmem.ledger.layouts import quantize
 from graphmem.ledger.timelines import facts_known
-from graphmem.model.rows import ClaimRow, EpisodeRow, NameRow, PassageRow, TokensRow
-from graphmem.retrieval.channels import Pool
+from graphmem.model.rows import ClaimRow, EpisodeRow, NameRow, PassageRow
 from graphmem.retrieval.closeup import wanted
 from graphmem.retrieval.coverage import is_weak, needs_a_hop
 from graphmem.retrieval.facts import (
@@ -31,15 +29,15 @@ from graphmem.retrieval.facts import (
     valid,
 )
 from graphmem.retrieval.filters import Filters
-from graphmem.retrieval.graph import entities_named, graph_queries, spread_from
+from graphmem.retrieval.graph import Reach, entities_named, graph_queries, spread_from
 from graphmem.retrieval.hops import chain
 from graphmem.retrieval.intent import Intent
 from graphmem.retrieval.mirror import Mirror
-from graphmem.retrieval.probe import Probe
 from graphmem.retrieval.ranker import Ranker
-from graphmem.retrieval.standing import Standing, StandingAt
-from graphmem.retrieval.sweep import Details, Found, Ranking, Setting, Sweep, best_passages
-from graphmem.store.protocol import Propose, Query, Reader, Select, having
+from graphmem.retrieval.standing import StandingAt
+from graphmem.retrieval.sweep import Found, Ranking, Setting, Sweep, best_passages
+from graphmem.retrieval.trips import Carrier, Trips
+from graphmem.store.protocol import Propose, Query, Reader, having
 
 _CLAIMED = 12
 _SPARE = 2
@@ -60,7 +58,7 @@ class Request(NamedTuple):
     limit: int
     effort: str
     ranker: Ranker
-    standing: StandingAt | None
+    standing: StandingAt
 
 
 class Outcome(NamedTuple):
@@ -73,55 +71,34 @@ class Outcome(NamedTuple):
     plan: Sequence[str] = ()
 
 
-class _Trips:
-    """A reader that makes no trip for nothing, and fetches no passage's details twice."""
-
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
-        self.details: dict[int, bytes] = {}
-
-    def read(self, queries: Sequence[Query[Any]], passages: Iterable[int] = ()) -> list[list[Any]]:
-        seqs = [seq for seq in passages if seq not in self.details]
-        every = [having(TokensRow, "seq", seqs), *queries]
-        needed = [not isinstance(query, Select) or bool(query.keys) for query in every]
-        answers = iter(self.reader.read(*compress(every, needed)) if any(needed) else ())
-        tokens, *rest = (next(answers) if is_needed else [] for is_needed in needed)
-        self.details.update(tokens)
-        return rest
-
-    def details_of(self, pool: Pool, probe: Probe) -> Details:
-        self.read([], wanted(pool, probe))
-        return self.details
-
-
 def run(reader: Reader, mirror: Mirror, request: Request) -> Outcome:
     """Search a namespace."""
-    (intent, encoding), filters, trips = request.question, request.filters, _Trips(reader)
+    (intent, encoding), filters, trips = request.question, request.filters, Trips(reader)
     lookup = having(NameRow, "key", intent.names)
-    (header, index, proposals, called), (names,) = mirror.read(
+    (header, index, proposals), (names,) = mirror.read(
         reader, [lookup], lambda: _proposal(request.question), whole=filters.narrows
     )
     if not index.size:
         return Outcome()
-    standing = Standing()
-    if request.standing:
-        # Messages and facts change no standing, so they cost it no trip of its own.
-        standing = request.standing(reader, header._replace(seq=called), intent.now, filters.known_at)
-    sweep = Sweep(intent, encoding, Setting(index, filters, standing, request.ranker, request.limit))
+    sweep = Sweep(intent, encoding, Setting(index, filters, request.ranker, request.limit))
     sweep.propose(proposals)
     entities = [] if "graph" in request.ranker.without else entities_named(intent, names)
     leading = sweep.leading(max(_CLAIMED, request.limit))
 
     walks = graph_queries(entities, intent, filters.as_of, deep=request.effort == "thorough")
-    claims, around, spellings, *walked = trips.read(
-        [having(ClaimRow, "episode", leading), _around(sweep), having(NameRow, "entity", entities), *walks]
+    second = Carrier(
+        trips,
+        [having(ClaimRow, "episode", leading), _around(sweep), having(NameRow, "entity", entities), *walks],
     )
+    standing = request.standing(second, header, intent.now, filters.known_at)
+    claims, around, spellings, *walked = second.answers()
     sweep.propose(around)
     facts, rules = [fact for answer in walked for fact in answer], rules_of(header)
     single = single_valued(rules, facts, claims)
     if filters.known_at is not None:
         facts = facts_known(reader, header, [*facts, *claims], filters.known_at)
-    sweep.follow(spread_from(entities, spellings, in_scope(valid(facts, filters.as_of), sweep), sweep.probe))
+    reach = spread_from(entities, spellings, in_scope(valid(facts, filters.as_of), sweep), sweep.probe)
+    sweep.follow(reach, standing)
 
     shortlist = sweep.shortlist()
     stated = fact_queries(claims, single, intent, filters.as_of) if filters.known_at is None else []
@@ -152,7 +129,7 @@ def run(reader: Reader, mirror: Mirror, request: Request) -> Outcome:
 
 
 def _best_episodes(
-    sweep: Sweep, ranking: Ranking, request: Request, trips: _Trips, plan: list[str]
+    sweep: Sweep, ranking: Ranking, request: Request, trips: Trips, plan: list[str]
 ) -> list[Found]:
     count = max(request.limit + _SPARE, _CLAIMED)
     if request.effort == "fast" or (request.effort == "auto" and not needs_a_hop(sweep, ranking)):
@@ -161,6 +138,7 @@ def _best_episodes(
     for intent, encoding in request.parts:
         part = Sweep(intent, encoding, sweep.setting)
         part.propose(sweep.proposed)
+        part.follow(Reach(), sweep.standing)
         if shortlist := part.shortlist():
             pool, _, _, scores = part.rank(*shortlist, trips.details_of(shortlist[0], part.probe))
             best = best_passages(pool, scores, _PER_PART)

@@ -23,7 +23,7 @@ from graphmem.retrieval.question import analyse
 from graphmem.retrieval.ranker import default_ranker, softmax
 from graphmem.retrieval.results import Hit, Recall
 from graphmem.retrieval.rounds import Asked, Outcome, Request, run
-from graphmem.retrieval.standing import StandingAt
+from graphmem.retrieval.standing import Standing, StandingAt
 from graphmem.retrieval.sweep import Found
 from graphmem.store.protocol import Store
 
@@ -48,7 +48,7 @@ class Searcher:
         vocabulary: Vocabulary,
         reranker: Reranker | None = None,
         llm: "LLM | None" = None,
-        standing: StandingAt | None = None,
+        standing: StandingAt = lambda *_: Standing(),
     ) -> None:
         self._standing = standing
         self._store, self._namespace = store, namespace

@@ -3,8 +3,9 @@
 import numpy as np
 
 from graphmem.ledger.layouts import Records, Trait
-from graphmem.retrieval.channels import REACH, Pool, standardized
+from graphmem.retrieval.channels import standardized
 from graphmem.retrieval.index import DAY, NONE, Floats, Mask
+from graphmem.retrieval.pool import REACH, Pool
 from graphmem.retrieval.probe import Probe
 from graphmem.retrieval.ranker import Signals
 

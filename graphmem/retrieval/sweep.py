@@ -7,13 +7,14 @@ import numpy as np
 
 from graphmem.language.embedding import Encoding
 from graphmem.model.rows import PassageRow
-from graphmem.retrieval.channels import Pool, Scan, by_episode, gather, scan, seeds, spread, top
+from graphmem.retrieval.channels import Scan, scan, seeds, spread, top
 from graphmem.retrieval.closeup import Closeup, close_signals, closeup
 from graphmem.retrieval.filters import Filters
 from graphmem.retrieval.graph import Reach, mentions
 from graphmem.retrieval.index import Index, Mask, Snapshot
 from graphmem.retrieval.intent import Intent
 from graphmem.retrieval.mirror import listed
+from graphmem.retrieval.pool import Pool, by_episode, gather
 from graphmem.retrieval.postings import Positions
 from graphmem.retrieval.probe import make_probe
 from graphmem.retrieval.ranker import Ranker, Scores, Signals
@@ -56,7 +57,6 @@ class Setting(NamedTuple):
 
     snapshot: Snapshot
     filters: Filters
-    standing: Standing
     ranker: Ranker
     limit: int
 
@@ -66,14 +66,13 @@ class Sweep:
 
     def __init__(self, intent: Intent, encoding: Encoding, setting: Setting) -> None:
         self.setting = setting
-        self.index, filters, self.standing, self.ranker, self.limit = setting
+        self.index, filters, self.ranker, self.limit = setting
         self.probe = make_probe(intent, encoding, self.index, self.ranker.without)
-        self.reach = Reach()
+        self.reach, self.standing = Reach(), Standing()
         self.talk = 0.0
         self.proposed: list[PassageRow] = []
         found = self._scan(self.index, filters.allowed(self.index))
-        self.scans = [self._shown(found)]
-        self._seeds = [seeds(self.scans[0], _SEEDS, 2 * self.limit)]
+        self.scans = [found]
         # An episode that is hidden, or was said later, may well state a fact that is wanted.
         if filters.as_of is not None:
             found = self._scan(self.index, filters._replace(as_of=None).allowed(self.index))
@@ -82,10 +81,6 @@ class Sweep:
     def _scan(self, snapshot: Snapshot, allowed: Mask | None) -> Scan:
         return scan(snapshot, self.probe, allowed, self.index.total_length / self.index.size)
 
-    def _shown(self, found: Scan) -> Scan:
-        found = found.less(self.standing.hidden)
-        return found if self.setting.filters.narrows else found.less(self.standing.folded)
-
     def propose(self, rows: Iterable[PassageRow]) -> None:
         """Search these passages too."""
         if older := sorted(
@@ -93,13 +88,12 @@ class Sweep:
         ):
             self.proposed, extra = older, Index()
             extra.extend(older)
-            self.scans[1:] = [self._shown(self._scan(extra.snapshot, None))]
-            self._seeds[1:] = [seeds(self.scans[1], _SEEDS, 2 * self.limit)]
+            self.scans[1:] = [self._scan(extra.snapshot, None)]
 
     def best_proposed(self) -> list[int]:
         if len(self.scans) == 1:
             return []
-        seqs: list[int] = self.scans[1].snapshot["seq"][self._seeds[1][:_FROM_GRAPH]].tolist()
+        seqs: list[int] = self.scans[1].snapshot["seq"][seeds(self.scans[1], _FROM_GRAPH, 0)].tolist()
         return seqs
 
     def leading(self, count: int) -> dict[str, float]:
@@ -110,17 +104,21 @@ class Sweep:
             for index in top(found.promise, count)[::-1].tolist()
         }
 
-    def follow(self, reach: Reach) -> None:
-        """Add what the graph channel reached."""
+    def follow(self, reach: Reach, standing: Standing) -> None:
+        """Add what the graph channel reached, and take away what is hidden."""
+        self.standing = standing
+        self.scans = [found.less(standing.hidden) for found in self.scans]
+        if not self.setting.filters.narrows:
+            self.scans = [found.less(standing.folded) for found in self.scans]
         if "graph" not in self.ranker.without:
             self.reach = reach
             self.scans = [found._replace(mentions=mentions(found.snapshot, reach)) for found in self.scans]
 
     def shortlist(self) -> tuple[Pool, Signals] | None:
         """The candidates that are worth a close look; None if the filters leave nothing."""
-        if not any(map(len, self._seeds)):
+        if not any(len(found.positions) for found in self.scans):
             return None
-        pool = self.gather(map(self._candidates, self.scans, self._seeds))
+        pool = self.gather(map(self._candidates, self.scans))
         self.talk = conversational(pool)
         signals = self.signals(pool)
         scores = self.ranker.score("pool", signals, self.talk, pool.episode)
@@ -150,16 +148,14 @@ class Sweep:
         )
         return Ranking(pool, close, signals, self.ranker.score("shortlist", signals, self.talk, pool.episode))
 
-    def _candidates(self, found: Scan, best: Positions) -> Positions:
-        snapshot = found.snapshot
+    def _candidates(self, found: Scan) -> Positions:
+        snapshot, best = found.snapshot, seeds(found, _SEEDS, 2 * self.limit)
         # The answer to a matching question, or what its speaker says next, may share no word with it.
         replies = snapshot.step(best[: _SEEDS // 2], "after")
         positions = [best, replies, snapshot.step(replies[: _SEEDS // 4], "after")]
         positions.append(snapshot.step(best[: _SEEDS // 4], "before"))
         if found.mentions is not None:
-            named = found.mentions.take(found.positions, axis=1).sum(axis=0)
-            some = np.flatnonzero(named)
-            positions.append(found.positions[some[top(found.promise[some] + 3 * named[some], _FROM_GRAPH)]])
+            positions.append(found.best_named(_FROM_GRAPH))
             reached = self.reach.episodes
             strongest = sorted(reached, key=lambda episode: (-reached[episode], episode))[:_FROM_GRAPH]
             positions.append(np.array([snapshot.head(episode) for episode in strongest], np.intp))

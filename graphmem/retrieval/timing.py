@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphmem.model.time import ALWAYS, FOREVER
-from graphmem.retrieval.channels import Pool
 from graphmem.retrieval.closeup import Closeup, run_best
 from graphmem.retrieval.index import DAY, Floats
 from graphmem.retrieval.intent import Intent
+from graphmem.retrieval.pool import Pool
 from graphmem.retrieval.ranker import Signals
 
 _MONTH = 30.5 * DAY

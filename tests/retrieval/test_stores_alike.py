@@ -101,7 +101,7 @@ def test_sign_bits_keep_the_best_of_an_exact_search(sqlite_memory, monkeypatch):
     queries = [query for query in QUERIES if "like" not in query]
     exact = [sqlite_memory.recall(query).episodes[0].item for query in queries]
     monkeypatch.setattr(channels, "EXACT", 50)
-    monkeypatch.setattr(channels, "_SURVIVORS", 40)
+    monkeypatch.setattr(channels, "_SURVIVORS", 3)
     assert [sqlite_memory.recall(query).episodes[0].item for query in queries] == exact
 
 

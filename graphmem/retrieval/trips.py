@@ -1,0 +1,57 @@
+"""Readers that save round trips to the store."""
+
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from typing import Any
+
+from graphmem.model.rows import TokensRow
+from graphmem.retrieval.closeup import wanted
+from graphmem.retrieval.pool import Pool
+from graphmem.retrieval.probe import Probe
+from graphmem.retrieval.sweep import Details
+from graphmem.store.protocol import Query, Reader, Select, having
+
+
+class Trips:
+    """A reader that makes no trip for nothing, and fetches no passage's details twice."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.details: dict[int, bytes] = {}
+
+    def read(self, queries: Sequence[Query[Any]], passages: Iterable[int] = ()) -> list[list[Any]]:
+        seqs = [seq for seq in passages if seq not in self.details]
+        every = [having(TokensRow, "seq", seqs), *queries]
+        needed = [not isinstance(query, Select) or bool(query.keys) for query in every]
+        answers = iter(self.reader.read(*compress(every, needed)) if any(needed) else ())
+        tokens, *rest = (next(answers) if is_needed else [] for is_needed in needed)
+        self.details.update(tokens)
+        return rest
+
+    def details_of(self, pool: Pool, probe: Probe) -> Details:
+        self.read([], wanted(pool, probe))
+        return self.details
+
+
+class Carrier:
+    """A `Reader` that takes some queries along on its first trip."""
+
+    def __init__(self, trips: Trips, queries: Sequence[Query[Any]]) -> None:
+        self._trips = trips
+        self._waiting = queries
+        self._answers: list[list[Any]] = []
+
+    def read(self, *queries: Query[Any]) -> Any:
+        answers = self._trips.read([*queries, *self._waiting])
+        self._answers += answers[len(queries) :]
+        self._waiting = ()
+        return tuple(answers[: len(queries)])
+
+    def count(self, *selects: Select[Any]) -> tuple[int, ...]:
+        return self._trips.reader.count(*selects)
+
+    def answers(self) -> list[list[Any]]:
+        """The answers to the queries taken along. If nobody has read, they make the trip alone."""
+        if self._waiting:
+            self.read()
+        return self._answers
