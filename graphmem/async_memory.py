@@ -307,6 +307,7 @@ class AsyncMemory(_Twin[Memory]):
     merge = _awaited(Memory.merge)
     unmerge = _awaited(Memory.unmerge)
     reindex = _awaited(Memory.reindex)
+    check = _awaited(Memory.check)
     facts = _awaited(Memory.facts)
     history = _awaited(Memory.history)
     changes = _awaited(Memory.changes)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from graphmem.agent import context, sharing
-from graphmem.agent.arguments import read_list
+from graphmem.agent.arguments import read_flag, read_list
 from graphmem.agent.blocks import Blocks
 from graphmem.agent.lessons import Lessons
 from graphmem.agent.runs.runs import Runs
@@ -26,7 +26,7 @@ from graphmem.extraction.protocol import Extractor
 from graphmem.language.embedding import Embedder, Reranker
 from graphmem.language.llm import LLM
 from graphmem.language.models import load_embedder, load_reranker
-from graphmem.ledger import curation, erasure, evidence, listing, reading, reindexing, requests
+from graphmem.ledger import checking, curation, erasure, evidence, listing, reading, reindexing, requests
 from graphmem.ledger.clock import Clock
 from graphmem.ledger.desk import UNTRUSTED_ROLES, Desk, read_extractors
 from graphmem.ledger.listing import Page
@@ -42,6 +42,7 @@ from graphmem.model.arguments import (
     read_text,
     read_zone,
 )
+from graphmem.model.checkup import Checkup
 from graphmem.model.display import Table
 from graphmem.model.episode import Episode
 from graphmem.model.errors import InputError
@@ -280,6 +281,16 @@ class Memory:
             progress: Called with the number done and the total.
         """
         return reindexing.reindex(self._desk, pending=pending, progress=progress)
+
+    def check(self, repair: bool = False) -> Checkup:
+        """Derive this namespace's names and facts again, and compare them and its indexes with the store.
+
+        `.ok` says whether all is well, and `.problems` what is not.
+
+        Args:
+            repair: Mend what is derived. It never drops an episode, a claim or a merge.
+        """
+        return checking.check(self._desk, [self.namespace], repair=read_flag(repair, "repair"))
 
     def facts(
         self,

@@ -4,7 +4,7 @@ import io
 import sys
 
 # Importing a command's module registers it.
-from graphmem.cli import demo, exploring, mcp, neo4j, reading, transfer, writing  # noqa: F401
+from graphmem.cli import demo, exploring, mcp, neo4j, reading, transfer, upkeep, writing  # noqa: F401
 from graphmem.cli.app import app
 from graphmem.cli.output import note
 from graphmem.model.errors import GraphmemError

@@ -12,6 +12,7 @@ import typer
 
 from graphmem.cli.output import note
 from graphmem.memory import Memory
+from graphmem.model.errors import InputError
 from graphmem.store.opening import default_location
 
 app = typer.Typer(
@@ -52,6 +53,17 @@ class Options:
             packs=self.pack,
             embedder=self.embedder,
         )
+
+    def open_existing(self) -> Memory:
+        """The memory, if its store exists. A mistyped one must not read as empty, and replace a backup."""
+        store = default_location() if self.store is None else self.store
+        path = Path(store).expanduser()
+        if "://" not in store and store != ":memory:":
+            if not path.exists():
+                raise InputError(f"There is no store at {store}. Check the path.")
+            if path.is_file() and not path.stat().st_size:
+                raise InputError(f"{store} is an empty file. If it was a store, restore it from a backup.")
+        return self.open()
 
 
 def login(uri: str) -> tuple[str, str] | None:

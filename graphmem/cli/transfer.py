@@ -15,9 +15,6 @@ from graphmem.interchange.exporting import Format, copy_memory, export_file, wri
 from graphmem.interchange.graphiti import import_graphiti
 from graphmem.interchange.importing import import_file, require_importable
 from graphmem.interchange.report import Report
-from graphmem.memory import Memory
-from graphmem.model.errors import InputError
-from graphmem.store.opening import default_location
 
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if anything is skipped.")]
 
@@ -69,7 +66,7 @@ def export(
     format: Annotated[Format | None, Option(help="Default: from the file's name.")] = None,
 ) -> None:
     """Write the namespace as JSON Lines, which imports to the same memory; or its facts as CSV or GraphML."""
-    with _existing(options) as memory:
+    with options.open_existing() as memory:
         if file == "-":
             write_export(memory, sys.stdout.buffer, format or "jsonl")
             return
@@ -100,7 +97,7 @@ def copy(
         database=to_database or options.database,
     )
     with (
-        _existing(replace(options, store=source)) as old,
+        replace(options, store=source).open_existing() as old,
         there.open(create=True) as new,
         progress_bar("Copying") as advance,
     ):
@@ -108,14 +105,6 @@ def copy(
     if not report.found:
         note(f"The namespace {old.namespace} is empty. Pass another with --namespace.", "yellow")
     _show(report, options, strict)
-
-
-def _existing(options: Options) -> Memory:
-    """A mistyped store must not read as empty, and so replace a good backup."""
-    store = default_location() if options.store is None else options.store
-    if "://" not in store and store != ":memory:" and not Path(store).expanduser().exists():
-        raise InputError(f"There is no store at {store}. Check the path.")
-    return options.open()
 
 
 def _show(report: Report, options: Options, strict: bool) -> None:

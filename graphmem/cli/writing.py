@@ -8,6 +8,7 @@ from typer import Argument, Option
 from graphmem.cli.app import Options, command
 from graphmem.cli.output import print_effects, print_json, progress_bar, say
 from graphmem.ledger.reindexing import relations_without_pack
+from graphmem.model.arguments import MAX_TEXT
 from graphmem.model.errors import InputError
 
 
@@ -25,8 +26,10 @@ def observe(
     ] = None,
 ) -> None:
     """Store a text, and the facts in it."""
+    said = sys.stdin.read(MAX_TEXT + 1) if text == "-" else text
+    if len(said) > MAX_TEXT:
+        raise InputError(f"The text is too long: the limit is {MAX_TEXT:,} characters. Split it.")
     with options.open(create=True) as memory:
-        said = sys.stdin.read() if text == "-" else text
         receipt = memory.observe(
             said, at=at, speaker=speaker, role=role, session=session, source=source, id=id
         )
