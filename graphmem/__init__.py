@@ -3,10 +3,9 @@
 Only the names here and in `graphmem.agent`, `graphmem.extraction` and `graphmem.integrations` are public.
 """
 
-from graphmem.async_memory import AsyncMemory
-from graphmem.interchange.exporting import copy_memory, export_file
-from graphmem.interchange.graphiti import import_graphiti
-from graphmem.interchange.importing import import_file
+import importlib
+import typing
+
 from graphmem.language.embedding import Embedder, Reranker
 from graphmem.language.llm import LLM
 from graphmem.language.periods import find_periods
@@ -19,6 +18,30 @@ from graphmem.model.results import Receipt
 from graphmem.model.time import Period
 from graphmem.retrieval.asking import Answer
 from graphmem.retrieval.results import Hit, Recall
+
+# Loaded on first use: a process that only recalls starts sooner without them.
+if typing.TYPE_CHECKING:
+    from graphmem.async_memory import AsyncMemory
+    from graphmem.interchange.exporting import copy_memory, export_file
+    from graphmem.interchange.graphiti import import_graphiti
+    from graphmem.interchange.importing import import_file
+else:
+    _LATER = {
+        "AsyncMemory": "async_memory",
+        "copy_memory": "interchange.exporting",
+        "export_file": "interchange.exporting",
+        "import_file": "interchange.importing",
+        "import_graphiti": "interchange.graphiti",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATER:
+            raise AttributeError(f"module 'graphmem' has no attribute {name!r}", name=name)
+        return getattr(importlib.import_module(f"graphmem.{_LATER[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "LLM",
