@@ -118,6 +118,9 @@ class _Rewindable:
         return self
 
     def __next__(self) -> str:
+        if self._row and self._again:
+            # The row before was inside quotation marks here too, so this one would fail where that did.
+            raise csv.Error("a quotation mark is not closed")
         self._row.append(self._again.popleft() if self._again else next(self._lines))
         return self._row[-1]
 

@@ -24,7 +24,10 @@ _COARSE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
 def quoted(value: object) -> str:
     """A value as an error message shows it."""
-    shown = repr(value)
+    try:
+        shown = repr(value[:80] if isinstance(value, str | bytes) else value)
+    except (RecursionError, ValueError):  # Python prints neither deep nesting nor a very long number.
+        shown = f"<a huge {type(value).__name__}>"
     return shown if len(shown) <= 80 else shown[:79] + "…"
 
 
@@ -110,7 +113,7 @@ def read_json(value: object, what: str, limit: int = MAX_METADATA) -> str:
     """A mapping as JSON. Dates and the like become strings."""
     if not isinstance(value, Mapping):
         raise InputError(f"{what} must be a dict, not {quoted(value)}.")
-    _check_nesting(value, what)
+    _check_extent(value, what, limit)
     try:
         text = json.dumps(dict(value), ensure_ascii=False, allow_nan=False, default=to_jsonable_python)
     except (TypeError, ValueError) as error:
@@ -118,14 +121,25 @@ def read_json(value: object, what: str, limit: int = MAX_METADATA) -> str:
     return read_text(text, what, limit)
 
 
-def _check_nesting(value: Any, what: str, depth: int = 0) -> None:
-    if depth > MAX_NESTING:
-        raise InputError(f"{what} is nested more than {MAX_NESTING} deep. Flatten it.")
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            _check_nesting(item, what, depth + 1)
+def _check_extent(value: Any, what: str, limit: int) -> None:
+    """Refuse before writing JSON, in which a part that is held many times is written out each time."""
+    level, least = [value], 0
+    for _ in range(MAX_NESTING + 1):
+        below: list[Any] = []
+        for item in level:
+            if isinstance(item, str):
+                least += len(item)
+            elif isinstance(item, list | tuple | set | frozenset | Mapping):
+                least += 2 * len(item)
+                if least <= limit:
+                    below += [*item, *item.values()] if isinstance(item, Mapping) else item
+            if least > limit:
+                raise InputError(
+                    f"{what} is too long as JSON: the limit is {limit:,} characters. Shorten it."
+                )
+        if not (level := below):
+            return
+    raise InputError(f"{what} is nested more than {MAX_NESTING} deep. Flatten it.")
 
 
 def read_choice(value: object, what: str, choices: tuple[str, ...]) -> str:

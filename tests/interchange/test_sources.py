@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from graphmem import GraphmemError, Memory
-from graphmem.interchange import records, sources, writer
+from graphmem.interchange import files, records, sources, writer
 from graphmem.interchange.importing import import_file
 from tests.interchange import samples
 from tests.retrieval.embedders import WordCounts
@@ -116,3 +116,20 @@ def test_a_row_that_an_extractor_fails_on_is_named(tmp_path):
     with Memory(":memory:", embedder=WordCounts(), extractors=[Fussy()]) as memory:
         report = import_file(memory, tmp_path / "a")
     assert (report.added, [problem.line for problem in report.skipped]) == (29, [8])
+
+
+def test_rows_after_an_unclosed_quotation_mark_are_not_read_again_and_again(bring, bare, monkeypatch):
+    reads, next_line = [], files._Rewindable.__next__
+    monkeypatch.setattr(files._Rewindable, "__next__", lambda lines: reads.append(1) or next_line(lines))
+    report = bring("text,speaker\n" + 'a","b\n' * 200 + 'Hello,Mara\n"Two\nlines",Ivo\n', "rows.csv")
+    assert [problem.line for problem in report.skipped] == list(range(2, 202))
+    assert sorted(episode.text for episode in bare.episodes()) == ["Hello", "Two\nlines"]
+    assert len(reads) < 4 * 200
+
+
+def test_what_every_episode_gets_a_copy_of_is_short(bring, bare):
+    long = "word " * 10_000
+    bring(f"---\nabout: {long}\n---\n# {long}\n## One\nText.\n", "note.md")
+    bring([{"name": long, "chat_messages": [{"sender": "human", "text": "Hello."}]}])
+    assert max(len(str(episode.metadata)) for episode in bare.episodes()) < 1100
+    assert any(long.strip() in episode.text for episode in bare.episodes())

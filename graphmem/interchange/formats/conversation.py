@@ -8,6 +8,7 @@ from graphmem.agent.arguments import as_text, plain
 from graphmem.interchange.writer import Writer
 from graphmem.ledger import requests
 from graphmem.ledger.entries import digest
+from graphmem.model.arguments import MAX_NAME
 
 _LONGEST_CALL = 4000
 
@@ -17,7 +18,7 @@ class Conversation:
 
     def __init__(self, writer: Writer, source: str, id: str, title: str, began: datetime | None) -> None:
         self._writer, self._source, self._id = writer, source, id
-        self._metadata = {"title": title} if title else {}
+        self._metadata = {"title": title[:MAX_NAME]} if title else {}
         self._began = began
         self._last: datetime | None = None
         self._seen: Counter[str] = Counter()

@@ -12,9 +12,11 @@ from graphmem.interchange.sources import Source, UnreadableError
 from graphmem.interchange.writer import Writer
 from graphmem.ledger import requests
 from graphmem.ledger.entries import digest
-from graphmem.model.arguments import MAX_METADATA, MAX_NAME, read_bound
+from graphmem.model.arguments import MAX_NAME, read_bound
 from graphmem.model.errors import InputError
 
+# Every section gets a copy of it, as of the headings above it. What is longer stays text.
+_LONGEST_FRONT_MATTER = 20_000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _DAY = re.compile(r"(?<!\d)(\d{4})[-_.](\d\d)[-_.](\d\d)(?!\d)")
 _WIKILINK = re.compile(r"(?<!!)\[\[(?! )(?:[^\[\]|\n]*\|)?([^\[\]|\n]+)\]\]")
@@ -39,7 +41,7 @@ def read(source: Source, writer: Writer, date_order: DateOrder | None) -> None:
     if "\x00" in text[:100]:
         raise UnreadableError(f"{source.name} looks like UTF-16: pass --encoding utf-16.")
     properties: dict[str, Any] = {}
-    if front := _FRONT_MATTER.match(text[:MAX_METADATA]):
+    if front := _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER]):
         with writer.row(1, "The front matter"):
             if (found := _properties(front[1] or "")) is not None:
                 properties, text = found, "\n" * front[0].count("\n") + text[front.end() :]
@@ -63,7 +65,8 @@ def read(source: Source, writer: Writer, date_order: DateOrder | None) -> None:
                 at=at or source.modified,
                 speaker=writer.speaker,
                 source=name[-MAX_NAME:],
-                metadata=properties | ({"headings": headings} if headings else {}),
+                metadata=properties
+                | ({"headings": [each[:MAX_NAME] for each in headings]} if headings else {}),
                 # A note is the same wherever its folder is, and whenever it was last saved.
                 id=digest("markdown", source.path.name, at, said),
             )

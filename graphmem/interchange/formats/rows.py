@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
+from graphmem.agent.arguments import storable
 from graphmem.extraction.packs import load_packs
 from graphmem.interchange.columns import TIMES, arguments_of
 from graphmem.interchange.dates import DateOrder, DateReader
@@ -56,6 +57,7 @@ class _RowReader:
     def __init__(self, dates: DateReader, report: Report) -> None:
         self._dates = dates
         self._report = report
+        self._ignored = {"", *report.ignored_columns}
         self._previous = ""
         self._seen: Counter[str] = Counter()
 
@@ -75,8 +77,9 @@ class _RowReader:
         if "text" in given:
             given = _message(given, rest | ({} if own_id is None else {"id": own_id}))
         else:
-            ignored = self._report.ignored_columns
-            ignored += [heading for heading in rest if heading and heading not in ignored]
+            new = [heading for heading in map(storable, rest) if heading not in self._ignored]
+            self._report.ignored_columns += new
+            self._ignored.update(new)
             given = _fact(given, names)
         return given | {"id": self._id(given)}
 

@@ -58,7 +58,8 @@ class Parser:
         # Rules are filed under their first two symbols, so that few are tried in vain. "" is no second.
         self._openings: dict[str, dict[str, list[tuple[Rule, int]]]] = {}
         self.words: set[str] = set()
-        for rule in rules:
+        self.rules = list(rules)
+        for rule in self.rules:
             self.words.update(word for each in rule.elements for word in each.choices if not word.isupper())
             for place, first in _next_symbols(rule.elements, 0):
                 for second in dict.fromkeys(symbol for _, symbol in _next_symbols(rule.elements, place + 1)):

@@ -14,7 +14,7 @@ from graphmem.language.periods.placing import Speech, place
 from graphmem.language.periods.stretch import IMPOSSIBLE
 from graphmem.language.periods.tokens import TAGGED_WORDS, Token, tokenize
 from graphmem.language.periods.words import SYMBOLS, TIME_WORDS
-from graphmem.model.arguments import read_moment
+from graphmem.model.arguments import read_moment, read_text
 from graphmem.model.time import Period
 
 _SIGNS = TIME_WORDS | HOLIDAY_WORDS | frozenset(SYMBOLS["ORDINAL"]) - {"second"}
@@ -63,7 +63,8 @@ def find_periods(text: str, at: datetime | date | str) -> list[Period]:
     >>> period.text, period.start.date().isoformat(), period.end.date().isoformat(), period.precision
     ('last month', '2024-05-01', '2024-06-01', 'month')
     """
-    return [period for phrase in find_phrases(text, read_moment(at, UTC)) if (period := phrase.period)]
+    phrases = find_phrases(read_text(text, "text", empty=True), read_moment(at, UTC))
+    return [period for phrase in phrases if (period := phrase.period)]
 
 
 def _cells(tokens: Sequence[Token]) -> Iterator[tuple[int, Cell, int]]:
