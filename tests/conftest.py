@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from graphmem import GraphmemError, Memory
-from graphmem.store.neo4j.server import LocalServer
+from graphmem.store.neo4j.server import DEFAULT, LocalServer
 
 pytest_plugins = ["tests.llm_server"]
 
@@ -35,18 +35,30 @@ def free_port():
 
 
 @pytest.fixture(scope="session")
-def neo4j_uri(tmp_path_factory):
-    """A URI with the login in it: $GRAPHMEM_TEST_NEO4J, else that of a server started for this run."""
-    if uri := os.environ.get("GRAPHMEM_TEST_NEO4J"):
-        yield uri
-        return
-    server = LocalServer(tmp_path_factory.mktemp("neo4j"), bolt_port=free_port(), http_port=free_port())
+def neo4j_server(tmp_path_factory):
+    """A server started for this run, of the release in $GRAPHMEM_TEST_NEO4J_RELEASE or else the default."""
+    server = LocalServer(
+        tmp_path_factory.mktemp("neo4j"),
+        bolt_port=free_port(),
+        http_port=free_port(),
+        version=os.environ.get("GRAPHMEM_TEST_NEO4J_RELEASE") or DEFAULT,
+    )
     try:
-        status = server.start()
+        server.start()
     except GraphmemError as error:
         pytest.skip(f"Neo4j cannot start: {error}")
-    yield status.uri.replace("://", "://{}:{}@".format(*server.auth))
+    yield server
     server.stop()
+
+
+def uri_of(server):
+    return server.status().uri.replace("://", "://{}:{}@".format(*server.auth))
+
+
+@pytest.fixture(scope="session")
+def neo4j_uri(request):
+    """A URI with the login in it: $GRAPHMEM_TEST_NEO4J, else that of the server started for this run."""
+    return os.environ.get("GRAPHMEM_TEST_NEO4J") or uri_of(request.getfixturevalue("neo4j_server"))
 
 
 @pytest.fixture(params=["sqlite", "neo4j"])

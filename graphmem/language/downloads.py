@@ -1,5 +1,6 @@
 """The user's cache, and how a first use fills it."""
 
+import json
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ Source = Callable[[Path], Path]
 """Fetches into an empty folder, and returns the folder to keep. Raises OSError or ValueError if it cannot."""
 
 _CONNECT_SECONDS, _READ_SECONDS = 4, 60
+_SIZES = ".sizes.json"
 
 
 class DownloadError(GraphmemError):
@@ -36,7 +38,7 @@ def cached(
     The folder appears in one rename, under a lock, so no process ever sees half a download.
     """
     target = cache_dir() / name
-    if target.is_dir() and is_whole(target):
+    if _is_complete(target) and is_whole(target):
         return target
 
     from filelock import FileLock
@@ -44,7 +46,7 @@ def cached(
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
-            if not (target.is_dir() and is_whole(target)):
+            if not (_is_complete(target) and is_whole(target)):
                 _fill(target, sources, is_whole)
     except OSError as error:
         raise DownloadError(f"the cache is not writable ({error}); $GRAPHMEM_CACHE names another") from error
@@ -63,6 +65,7 @@ def _fill(target: Path, sources: Mapping[str, Source], is_whole: Callable[[Path]
             fetched = fetch(staging)
             if not (fetched.is_dir() and is_whole(fetched)):
                 raise ValueError("it delivered something else")
+            _note_sizes(fetched)
         except (OSError, ValueError) as error:
             reasons.append(f"{origin}: {_reason(error)}")
         else:
@@ -72,6 +75,22 @@ def _fill(target: Path, sources: Mapping[str, Source], is_whole: Callable[[Path]
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     raise DownloadError("; ".join(reasons))
+
+
+def _note_sizes(folder: Path) -> None:
+    sizes = {f.relative_to(folder).as_posix(): f.stat().st_size for f in folder.rglob("*") if f.is_file()}
+    (folder / _SIZES).write_text(json.dumps({name: size for name, size in sizes.items() if name[0] != "."}))
+
+
+def _is_complete(folder: Path) -> bool:
+    """A power cut, a cleaner of caches or a copy that broke off can leave files short or missing."""
+    if not (folder / _SIZES).exists():
+        return folder.is_dir()
+    try:
+        sizes = json.loads((folder / _SIZES).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
 
 
 def _reason(error: BaseException) -> str:

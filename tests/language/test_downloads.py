@@ -39,7 +39,7 @@ def test_a_download_is_announced_on_stderr_and_happens_once(capsys):
 
 def test_the_next_source_takes_over_and_inherits_nothing():
     folder = cached("model", {"first": breaks_off, "second": delivers})
-    assert [file.name for file in folder.iterdir()] == ["weights"]
+    assert [file.name for file in folder.glob("[!.]*")] == ["weights"]
 
 
 def test_a_failure_gives_every_reason_and_leaves_no_folder(cache):
@@ -52,7 +52,7 @@ def test_what_a_killed_process_left_is_never_used():
     dies = "lambda folder: ((folder / 'half').touch(), os._exit(9))"
     script = f"import os; from graphmem.language.downloads import cached; cached('model', {{'hub': {dies}}})"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
-    assert [file.name for file in cached("model", {"hub": delivers}).iterdir()] == ["weights"]
+    assert [file.name for file in cached("model", {"hub": delivers}).glob("[!.]*")] == ["weights"]
 
 
 def test_processes_that_start_together_download_once():

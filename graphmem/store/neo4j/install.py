@@ -41,6 +41,8 @@ RELEASES = {
             sha256="6e4bb155a4bd02a8a7a7e83a56aca70df1cd5d90ff4dd94b540f20f49f000084",
             settings=(
                 "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s",
+                # As in the configuration that Neo4j ships.
+                "db.query.default_language=CYPHER_25",
                 # It broadcasts on the local network otherwise.
                 "dbms.fleet_manager.enabled=false",
                 "server.fleet_discovery.enabled=false",

@@ -25,7 +25,7 @@ _REWRITE_BYTES = 64 * 2**20
 _NETWORK_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "fuse.sshfs", "9p", "ceph", "lustre")
 
 _CURES = {
-    "SQLITE_NOTADB": "It is not a graphmem store. Give another path.",
+    "SQLITE_NOTADB": "It is not a graphmem store. Give another path, or if it was one, restore a backup.",
     "SQLITE_CORRUPT": "The file is damaged. Try `graphmem check --repair`, or restore it from a backup.",
     "SQLITE_FULL": "Free some disk space.",
     "SQLITE_IOERR": "The disk may be full, over a quota or failing. Free some space, or move the store.",
