@@ -9,7 +9,7 @@ from graphmem.ledger.definitions import rules_of
 from graphmem.ledger.names import Names
 from graphmem.model.rows import ClaimRow, FactRow, MentionRow, NameRow, Row
 from graphmem.store.protocol import Inspection, Query, Select
-from graphmem.timeline.append import is_wide, reach
+from graphmem.timeline.append import placed
 from graphmem.timeline.derive import derive
 from graphmem.timeline.statements import grouped
 
@@ -100,7 +100,8 @@ def _entity(key: str, names: Mapping[str, NameRow]) -> str:
 
 def _pointed(mention: MentionRow, names: Mapping[str, NameRow], evidence: Evidence) -> MentionRow:
     episode = evidence.episodes.get(mention.episode) or mention
-    return mention._replace(entity=_entity(mention.key, names), session=episode.session, said=episode.said)
+    entity = _entity(mention.key, names)
+    return mention._replace(entity=entity, session=episode.session, said=episode.said, seq=episode.seq)
 
 
 def _resolved(claim: ClaimRow, names: Mapping[str, NameRow], evidence: Evidence) -> ClaimRow:
@@ -115,7 +116,7 @@ def _resolved(claim: ClaimRow, names: Mapping[str, NameRow], evidence: Evidence)
         recorded=episode.recorded,
         offset=episode.offset,
     )
-    row = row._replace(wide=is_wide(row), reach=reach(row))
+    row = placed(row)
     return claim if row == claim else row
 
 

@@ -17,8 +17,11 @@ from graphmem.store.tables import column_types, key_of, memoised
 # These columns are derived, so they are compared and mended, whatever they hold.
 _DERIVED = {
     NamespaceRow: ("recorded", "seq", "epoch", "generation"),
-    ClaimRow: ("subject", "relation", "object", "replaces", "said", "recorded", "offset", "wide", "reach"),
-    MentionRow: ("entity", "session", "said"),
+    ClaimRow: (
+        *("subject", "relation", "object", "replaces"),
+        *("said", "recorded", "offset", "wide", "reach", "onset"),
+    ),
+    MentionRow: ("entity", "session", "said", "seq"),
 }
 
 
