@@ -20,6 +20,7 @@ _STILL_OPEN = {"present", "now", "ongoing", "current"}
 _END_OF_TIME = "9999-12-31"
 _ISO = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?)?)?")
 _NUMBER = re.compile(r"(\d+)(\.\d+)?")
+_SPREADSHEET_DAY = re.compile(r"\d{5}([.,]\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?\d{4}\b")
 _FULL_YEAR = re.compile(r"(?<![\d-])\d{4}(?!\d)|(?<=\w-)\d{4}(?!\d)")
 
@@ -41,6 +42,11 @@ class DateReader:
             raise InputError(f"{column}: {quoted(text)} stands for no date. Leave it empty.")
         if _ISO.fullmatch(text):
             return text
+        if _SPREADSHEET_DAY.fullmatch(text):
+            raise InputError(
+                f"{column}: {quoted(text)} is not a date. It looks like a spreadsheet's count of days, "
+                "which may start in 1900 or in 1904. Format the column as dates, and save it again."
+            )
         try:
             return _from_number(text) if _NUMBER.fullmatch(text) else self._from_words(text, column)
         except InputError:

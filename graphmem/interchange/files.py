@@ -15,6 +15,7 @@ from graphmem.interchange.records import (
     is_undecoded,
     json_lines,
     json_values,
+    looks_like_utf16,
     too_long,
 )
 from graphmem.model.arguments import MAX_TEXT
@@ -49,7 +50,7 @@ def read_rows(text: IO[str], name: str) -> Iterator[Line]:
                 return _table(chain(head[number:], lines), number, separator, line)
     if not start.strip():
         raise UnknownFormatError(f"{name} is empty.")
-    hint = " It looks like UTF-16: pass --encoding utf-16." if "\x00" in start[:100] else ""
+    hint = " It looks like UTF-16: pass --encoding utf-16." if looks_like_utf16(start) else ""
     raise UnknownFormatError(
         f"{name} is not JSON or Markdown, and has no header row with subject, relation and object (or text) "
         f"in its first {_TITLE_LINES} lines.{hint}"

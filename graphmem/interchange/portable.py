@@ -2,12 +2,12 @@
 
 import json
 from datetime import UTC, datetime
-from numbers import Real
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, PlainSerializer, PlainValidator
 
 from graphmem.agent.runs.writing import MAX_ENTRY
+from graphmem.interchange.agent_fields import require_fields
 from graphmem.language.names import name_key, tidy
 from graphmem.ledger.entries import Entry, is_usable, make_entry
 from graphmem.model.arguments import quoted, read_json, read_moment, read_name, read_text
@@ -17,14 +17,6 @@ from graphmem.model.rows import ClaimRow, EpisodeRow, MentionRow
 from graphmem.model.time import Bound, Precision, micros, moment_at, offset_of
 
 VERSION = 1
-
-# Every recall or context reads these, so one bad line would spoil them all.
-_NEEDED: dict[str, dict[str, Any]] = {
-    "block": {"label": str, "limit": int, "version": int},
-    "mark": {"mark": str, "target": str, "expires": int | None},
-    "lesson": {"lesson": str},
-    "outcome": {"success": bool, "reward": Real},
-}
 
 
 def _usable(name: str) -> str:
@@ -181,11 +173,7 @@ class PortableEpisode(BaseModel):
         )
 
     def entry(self) -> Entry:
-        for key, kind in _NEEDED.get(self.kind, {}).items():
-            if not isinstance(self.metadata.get(key), kind):
-                raise InputError(
-                    f"metadata: the {key} of this {self.kind} is missing or wrong. Export it again."
-                )
+        require_fields(self.kind, self.session or "", self.metadata)
         episode = EpisodeRow(
             id=self.id,
             seq=0,

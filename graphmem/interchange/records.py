@@ -32,6 +32,11 @@ def is_undecoded(text: str) -> bool:
     return not text.isascii() and bool(_UNDECODED.search(text))
 
 
+def looks_like_utf16(text: str) -> bool:
+    """Read as UTF-8, it has an undecoded byte order mark, or a NUL beside each ASCII character."""
+    return text.startswith(("\udcff\udcfe", "\udcfe\udcff")) or 4 * text[:100].count("\x00") > len(text[:100])
+
+
 def too_long(name: str) -> UnreadableError:
     return UnreadableError(f"{name} has a record of more than {MAX_RECORD:,} characters. Split it.")
 

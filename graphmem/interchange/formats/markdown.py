@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from graphmem.interchange.dates import DateOrder, DateReader
-from graphmem.interchange.records import MAX_RECORD, WRONG_ENCODING, is_undecoded, too_long
+from graphmem.interchange.records import MAX_RECORD, WRONG_ENCODING, is_undecoded, looks_like_utf16, too_long
 from graphmem.interchange.sources import Source, UnreadableError
 from graphmem.interchange.writer import Writer
 from graphmem.ledger import requests
@@ -38,7 +38,7 @@ def read(source: Source, writer: Writer, date_order: DateOrder | None) -> None:
         text = re.sub(r"\r\n?", "\n", file.read(MAX_RECORD))
     if len(text) >= MAX_RECORD:
         raise too_long(source.name)
-    if "\x00" in text[:100]:
+    if looks_like_utf16(text):
         raise UnreadableError(f"{source.name} looks like UTF-16: pass --encoding utf-16.")
     properties: dict[str, Any] = {}
     if front := _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER]):
