@@ -59,11 +59,12 @@ FEATURES = np.dtype(
 )
 """`PassageRow.features` is one of these."""
 _TRAITS = struct.Struct("<26xH")
+_UNLISTED = Trait.UNLISTED.value
 
 
-def has_trait(features: bytes, trait: Trait) -> bool:
-    (traits,) = _TRAITS.unpack_from(features)
-    return bool(traits & trait.value)
+def is_listed(features: bytes) -> bool:
+    """Whether recall searches the passage with these features."""
+    return not _TRAITS.unpack_from(features)[0] & _UNLISTED
 
 
 class Mark(enum.IntFlag):
@@ -105,7 +106,8 @@ def split_detail(packed: bytes) -> tuple[bytes, bytes, bytes]:
 
 def quantize(vectors: Vectors) -> NDArray[np.int8]:
     """Vectors in one signed byte a dimension. Each has its own scale, which a cosine ignores."""
-    finite = np.nan_to_num(np.asarray(vectors, np.float32), posinf=0, neginf=0)
+    floats = np.asarray(vectors, np.float32)
+    finite = np.where(np.isfinite(floats), floats, 0)
     peaks = np.abs(finite).max(axis=-1, keepdims=True, initial=1e-30)
     quantized: NDArray[np.int8] = np.rint(finite / peaks * 127).astype(np.int8)
     return quantized

@@ -1,15 +1,17 @@
 """A namespace's passages as arrays in the process. A passage's place in them is its *position*."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
+import simsimd
 from numpy.typing import NDArray
 
 from graphmem.ledger.layouts import FEATURES, TERM, Records, Trait
 from graphmem.model.rows import PassageRow
-from graphmem.retrieval.postings import Positions, Postings, Terms
+from graphmem.retrieval.postings import LARGEST, Positions, Postings, Terms
 
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
@@ -20,6 +22,7 @@ DAY = 24 * HOUR
 
 _PAUSE = HOUR
 """Without a session, a longer silence than this starts another conversation."""
+_BATCH = 2_000
 
 
 @dataclass(frozen=True)
@@ -77,40 +80,49 @@ class Index:
         self._buffers: dict[str, Records] = {}
         self._tails: dict[int, int] = {}
 
-    def extend(self, rows: Sequence[PassageRow]) -> None:
-        """Add passages, which come in the order of their numbers."""
-        if not rows:
+    def extend(self, rows: Iterable[PassageRow], expected: int = 0) -> None:
+        """Add passages, which come in the order of their numbers. `expected` makes room for so many more."""
+        old, rows = self.snapshot, iter(rows)
+        size, postings, total_vector = old.size, old.postings, old.total_vector
+        waiting: list[tuple[Records, NDArray[np.uint32]]] = []
+        while batch := list(islice(rows, _BATCH)):
+            table: Any = PassageRow._make(zip(*batch, strict=True))
+            added = _columns(table) | {
+                "head": np.array(list(map(old.heads.setdefault, table.episode, count(size))), np.int32)
+            }
+            old.episodes.extend(table.episode)
+            for name, values in added.items():
+                self._append(name, values, size, old.size + expected)
+            total_vector = total_vector + added["vector"].sum(axis=0, dtype=np.int32).astype(np.int64)
+            sizes = np.array(list(map(len, table.terms))) // TERM.itemsize
+            owners = np.arange(size, size + len(batch), dtype=np.uint32).repeat(sizes)
+            waiting.append((np.frombuffer(b"".join(table.terms), TERM), owners))
+            size += len(batch)
+            if sum(len(owners) for _, owners in waiting) >= LARGEST:
+                postings, waiting = _with(postings, waiting), []
+        if size == old.size:
             return
-        old = self.snapshot
-        size = old.size + len(rows)
-        heads = [old.heads.setdefault(row.episode, position) for position, row in enumerate(rows, old.size)]
-        old.episodes.extend(row.episode for row in rows)
-        added: dict[str, Records] = _columns(rows) | {"head": np.array(heads, np.int32)}
-        columns = {name: self._append(name, values, old.size) for name, values in added.items()}
+        columns = {name: buffer[:size] for name, buffer in self._buffers.items()}
         self._link(columns, old.size)
-
-        entries = np.frombuffer(b"".join(row.terms for row in rows), TERM)
-        sizes = [len(row.terms) // TERM.itemsize for row in rows]
-        owners = np.arange(old.size, size, dtype=np.uint32).repeat(sizes)
         self.snapshot = Snapshot(
             size,
             columns,
-            old.postings.extended(entries["term"].copy(), owners, entries["count"].copy()),
+            _with(postings, waiting),
             old.episodes,
             old.heads,
-            old.titled or bool(added["features"]["title"].any()),
-            old.total_length + int(added["length"].sum()),
-            old.total_vector + added["vector"].sum(axis=0, dtype=np.int64),
+            old.titled or bool(columns["features"]["title"][old.size :].any()),
+            old.total_length + int(columns["length"][old.size :].sum()),
+            total_vector,
         )
 
-    def _append(self, name: str, values: Records, used: int) -> Records:
+    def _append(self, name: str, values: Records, used: int, expected: int) -> None:
         buffer, size = self._buffers.get(name, values[:0]), used + len(values)
         if size > len(buffer):
-            grown = np.empty((2 * size, *values.shape[1:]), values.dtype)
+            # Room that is not yet written to takes no memory.
+            grown = np.empty((2 * max(size, expected), *values.shape[1:]), values.dtype)
             grown[:used] = buffer[:used]
             buffer = self._buffers[name] = grown
         buffer[used:size] = values
-        return buffer[:size]
 
     def _link(self, columns: dict[str, Records], first_new: int) -> None:
         """Chain each thread's passages in the order in which they were said, whatever their arrival."""
@@ -141,18 +153,29 @@ class Index:
         self._tails.update(zip(threads[last].tolist(), last.tolist(), strict=True))
 
 
-def _columns(rows: Sequence[PassageRow]) -> dict[str, Records]:
-    features = np.frombuffer(b"".join(row.features for row in rows), FEATURES)
-    vectors = np.frombuffer(b"".join(row.vector for row in rows), np.int8).reshape(len(rows), -1)
-    numbers = np.array([(row.seq, row.episode_seq, row.said, row.recorded) for row in rows], np.int64)
-    unlinked = np.full(len(rows), NONE, np.int32)
+def _with(postings: Postings, added: Sequence[tuple[Records, NDArray[np.uint32]]]) -> Postings:
+    """The postings with some more arrays of terms, each with the passage of every term."""
+    if not added:
+        return postings
+    terms, counts = (np.concatenate([entries[name] for entries, _ in added]) for name in ("term", "count"))
+    return postings.extended(terms, np.concatenate([owners for _, owners in added]), counts)
+
+
+def _columns(table: Any) -> dict[str, Records]:
+    """The arrays for a `PassageRow` in which each field is a whole column."""
+    features = np.frombuffer(b"".join(table.features), FEATURES)
+    vectors = np.frombuffer(b"".join(table.vector), np.int8).reshape(len(features), -1)
+    unlinked = np.full(len(features), NONE, np.int32)
     return {
-        **dict(zip(("seq", "episode_seq", "said", "recorded"), numbers.T, strict=True)),
+        **{
+            name: np.array(getattr(table, name), np.int64)
+            for name in ("seq", "episode_seq", "said", "recorded")
+        },
         "features": features,
         # Whole-namespace scans read these, so each gets an array of its own.
         **{name: features[name] for name in ("length", "traits", "speaks_from", "speaks_to")},
         "vector": vectors,
-        "norm": np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1)),
+        "norm": np.sqrt(np.maximum(np.asarray(simsimd.dot(vectors, vectors)).reshape(-1), 1)),
         "signs": np.packbits(vectors > 0, axis=1),
         "before": unlinked,
         "after": unlinked,

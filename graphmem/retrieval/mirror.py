@@ -1,16 +1,20 @@
 """Keeping the index in the process in step with the store, which other processes write too."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from graphmem.ledger.layouts import Trait, has_trait
+from graphmem.ledger.layouts import is_listed
 from graphmem.model.rows import NamespaceRow, PassageRow
 from graphmem.model.time import FOREVER
 from graphmem.retrieval.index import Index, Snapshot
 from graphmem.store.protocol import Propose, Query, Reader, Select, header_in
 
-_PAGE = 50_000
+_PAGE = 10_000
 
 
 class Mirrored(NamedTuple):
@@ -21,7 +25,7 @@ class Mirrored(NamedTuple):
 
 
 def listed(rows: Iterable[PassageRow]) -> list[PassageRow]:
-    return [row for row in rows if not has_trait(row.features, Trait.UNLISTED)]
+    return [row for row in rows if is_listed(row.features)]
 
 
 class Mirror:
@@ -54,29 +58,42 @@ class Mirror:
             headers, rows, *answers = reader.read(Select(NamespaceRow), self._next_page(), *queries, *extra)
             header = header_in(headers)
             self._check(header)
-            while not self._absorb(header, rows):
+            if self._seq and (header.epoch != self._epoch or self._overflows(rows)):
+                self._restart()
                 (rows,) = reader.read(self._next_page())
+            try:
+                self._absorb(reader, header, rows)
+            except BaseException:
+                # An interrupt in a notebook must not leave half a page behind.
+                self._restart()
+                raise
             proposals = answers.pop() if extra else reader.read(proposal())[0] if self._partial else []
             return Mirrored(header, self._index.snapshot, proposals), answers
 
-    def _absorb(self, header: NamespaceRow, rows: list[PassageRow]) -> bool:
-        """Take in a page, and say whether the index is now up to date."""
-        overflows = self._resident is not None and len(rows) > self._resident
-        if self._seq and (header.epoch != self._epoch or overflows):
-            self._restart()
-            return False
-        # A server may commit between the two queries. Rows beyond the header wait for the next read.
-        settled = sorted(row for row in rows if row.seq <= header.seq)
-        try:
-            self._index.extend(listed(settled[1:] if overflows else settled))
-        except BaseException:
-            # An interrupt in a notebook must not leave half a page behind.
-            self._restart()
-            raise
+    def _absorb(self, reader: Reader, header: NamespaceRow, rows: list[PassageRow]) -> None:
+        """Take in a page, and any that follow it."""
+        if self._overflows(rows):
+            rows, self._partial = rows[:-1], True
+        if self._resident is not None:
+            rows = rows[::-1]
+        more = self._resident is None and len(rows) == _PAGE
+        (expected,) = reader.count(replace(self._next_page(), order=(), limit=None)) if more else (len(rows),)
         self._epoch = header.epoch
-        self._seq = settled[-1].seq if settled else self._seq
-        self._partial |= overflows
-        return self._resident is not None or len(settled) < _PAGE
+        self._index.extend(chain.from_iterable(map(listed, self._pages(reader, header, rows))), expected)
+
+    def _pages(
+        self, reader: Reader, header: NamespaceRow, rows: list[PassageRow]
+    ) -> Iterator[list[PassageRow]]:
+        # A server may commit between two queries. Rows beyond the header wait for the next read.
+        while settled := rows[: bisect_right(rows, header.seq, key=attrgetter("seq"))]:
+            yield settled
+            self._seq = settled[-1].seq
+            if self._resident is not None or len(settled) < _PAGE:
+                return
+            (rows,) = reader.read(self._next_page())
+
+    def _overflows(self, rows: Sequence[PassageRow]) -> bool:
+        return self._resident is not None and len(rows) > self._resident
 
     def _next_page(self) -> Select[PassageRow]:
         within = {"seq": (self._seq + 1, FOREVER)}

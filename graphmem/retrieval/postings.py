@@ -10,7 +10,7 @@ Terms = NDArray[np.uint32]
 
 _GROWTH = 8
 """A segment is merged into the one before it until that is this many times as large."""
-_LARGEST = 1 << 22
+LARGEST = 1 << 22
 """Entries beyond which a segment is left alone, since merging takes several times its memory."""
 
 
@@ -56,7 +56,7 @@ class Postings(NamedTuple):
         if not len(terms):
             return self
         segments, last = list(self.segments), _segment(terms, passages, counts)
-        while segments and len(segments[-1].passages) < min(_GROWTH * len(last.passages), _LARGEST):
+        while segments and len(segments[-1].passages) < min(_GROWTH * len(last.passages), LARGEST):
             last = _merged(segments.pop(), last)
         return Postings((*segments, last))
 

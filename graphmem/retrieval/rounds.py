@@ -3,7 +3,7 @@
 1. the namespace's counters, the passages written since the last read, and the question's names;
 2. the facts around its entities, the claims of the episodes that match best, and any new feedback;
 3. the shortlist's words, and the facts that those claims state;
-4. the episodes that are returned.
+4. the episodes that are returned. From a server, most come with the third trip, and this one is not made.
 """
 
 import math
@@ -33,6 +33,7 @@ from graphmem.retrieval.graph import Reach, entities_named, graph_queries, sprea
 from graphmem.retrieval.hops import chain
 from graphmem.retrieval.intent import Intent
 from graphmem.retrieval.mirror import Mirror
+from graphmem.retrieval.pool import Pool
 from graphmem.retrieval.ranker import Ranker
 from graphmem.retrieval.standing import StandingAt
 from graphmem.retrieval.sweep import Found, Ranking, Setting, Sweep, best_passages
@@ -43,6 +44,7 @@ _CLAIMED = 12
 _SPARE = 2
 """Episodes read beyond the limit, in case one was just forgotten or passed a filter by a hash's accident."""
 _PER_PART = 3
+_SHORT = 4_000
 _NEARBY = range(-6, 7)
 
 
@@ -59,6 +61,8 @@ class Request(NamedTuple):
     effort: str
     ranker: Ranker
     standing: StandingAt
+    remote: bool
+    """The store is a server, so a trip costs more than a few rows do."""
 
 
 class Outcome(NamedTuple):
@@ -102,7 +106,9 @@ def run(reader: Reader, mirror: Mirror, request: Request) -> Outcome:
 
     shortlist = sweep.shortlist()
     stated = fact_queries(claims, single, intent, filters.as_of) if filters.known_at is None else []
-    for answer in trips.read(stated, wanted(shortlist[0], sweep.probe) if shortlist else ()):
+    passages = wanted(shortlist[0], sweep.probe) if shortlist else []
+    likely = _short_episodes(shortlist[0]) if shortlist and request.remote else []
+    for answer in trips.read(stated, passages, likely):
         facts += answer
     facts = in_scope(valid(facts, filters.as_of), sweep)
     graph = f", and in the graph from {', '.join(entities)}" if entities else ""
@@ -115,8 +121,9 @@ def run(reader: Reader, mirror: Mirror, request: Request) -> Outcome:
     ranked = rank_facts(facts, claims, single, support, sweep)[: request.limit]
 
     episodes = episodes[: request.limit + _SPARE]
-    (rows,) = trips.read([having(EpisodeRow, "id", [found.episode for found in episodes])])
-    confirmed = {row.id: row for row in rows if filters.confirms(row)}
+    ids = [found.episode for found in episodes]
+    trips.read([], episodes=ids)
+    confirmed = {id: row for id in ids if (row := trips.episodes.get(id)) and filters.confirms(row)}
     symmetric = [row for row, *_ in ranked if rules[row.relation].symmetric]
     return Outcome(
         episodes=[found for found in episodes if found.episode in confirmed],
@@ -126,6 +133,12 @@ def run(reader: Reader, mirror: Mirror, request: Request) -> Outcome:
         weak=weak,
         plan=plan,
     )
+
+
+def _short_episodes(pool: Pool) -> list[str]:
+    """Those that are cheaper to fetch in advance than by a trip. A late passage shows a long text."""
+    episodes: list[str] = pool.episode[pool.features["end"] <= _SHORT].tolist()
+    return episodes
 
 
 def _best_episodes(

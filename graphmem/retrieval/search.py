@@ -92,6 +92,7 @@ class Searcher:
             effort="thorough" if parts else effort,
             ranker=default_ranker(),
             standing=self._standing,
+            remote=self._store.resident is not None,
         )
         outcome = self._store.view(self._namespace, lambda reader: run(reader, self._mirror, request))
         return Recall(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 from typing import Any
 
-from graphmem.model.rows import TokensRow
+from graphmem.model.rows import EpisodeRow, TokensRow
 from graphmem.retrieval.closeup import wanted
 from graphmem.retrieval.pool import Pool
 from graphmem.retrieval.probe import Probe
@@ -13,19 +13,27 @@ from graphmem.store.protocol import Query, Reader, Select, having
 
 
 class Trips:
-    """A reader that makes no trip for nothing, and fetches no passage's details twice."""
+    """A reader that makes no trip for nothing, and fetches no passage's details and no episode twice."""
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.details: dict[int, bytes] = {}
+        self.episodes: dict[str, EpisodeRow] = {}
 
-    def read(self, queries: Sequence[Query[Any]], passages: Iterable[int] = ()) -> list[list[Any]]:
-        seqs = [seq for seq in passages if seq not in self.details]
-        every = [having(TokensRow, "seq", seqs), *queries]
+    def read(
+        self, queries: Sequence[Query[Any]], passages: Iterable[int] = (), episodes: Iterable[str] = ()
+    ) -> list[list[Any]]:
+        """The answers to `queries`. On the way it fills `details` and `episodes`."""
+        every = [
+            having(TokensRow, "seq", [seq for seq in passages if seq not in self.details]),
+            having(EpisodeRow, "id", [id for id in episodes if id not in self.episodes]),
+            *queries,
+        ]
         needed = [not isinstance(query, Select) or bool(query.keys) for query in every]
         answers = iter(self.reader.read(*compress(every, needed)) if any(needed) else ())
-        tokens, *rest = (next(answers) if is_needed else [] for is_needed in needed)
+        tokens, rows, *rest = (next(answers) if is_needed else [] for is_needed in needed)
         self.details.update(tokens)
+        self.episodes.update((row.id, row) for row in rows)
         return rest
 
     def details_of(self, pool: Pool, probe: Probe) -> Details:
