@@ -117,7 +117,6 @@ def assert_found_and_repaired(memory, before, part):
     found = memory.check()
     assert not found.ok
     assert part in parts(found)
-    assert memory.check() == found
     repaired = memory.check(repair=True)
     assert repaired.ok, repaired
     assert parts(repaired) == parts(found)

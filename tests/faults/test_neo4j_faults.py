@@ -7,7 +7,9 @@ from itertools import count, cycle
 import pytest
 
 from graphmem import GraphmemError
+from graphmem.model.rows import EpisodeRow
 from graphmem.store.neo4j.commits import WRITERS, was_committed
+from graphmem.store.protocol import Select
 from tests.conftest import uri_of
 from tests.faults.conftest import run_cypher
 from tests.faults.proxy import Proxy
@@ -96,6 +98,23 @@ def test_a_server_that_stays_away_leaves_the_write_in_doubt_and_says_so(proxy, n
         proxy.down = False
         assert not memory.add_fact("Mara", "likes", "tea", id="first").new
         assert memory.stats().episodes == 1
+
+
+def test_a_read_never_sees_two_states_of_a_namespace(neo4j_uri, namespace):
+    with opened(neo4j_uri, namespace) as memory, opened(neo4j_uri, namespace) as other:
+        intrusions = iter(["tea", "jazz"])
+
+        def count_twice(reader):
+            before = reader.count(Select(EpisodeRow))
+            if liked := next(intrusions, None):
+                other.add_fact("Mara", "likes", liked)
+            else:
+                # By now it holds the lock, and a read of its own must not wait for that.
+                assert memory.stats().episodes == 3
+            return before + reader.count(Select(EpisodeRow))
+
+        memory.add_fact("Mara", "likes", "chess")
+        assert memory._desk.view(count_twice) == (3, 3)
 
 
 def test_a_cluster_address_is_routed(neo4j_server, namespace):

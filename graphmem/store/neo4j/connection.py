@@ -29,8 +29,10 @@ _RETRY_SECONDS = 60.0
 _UNREACHABLE = (ServiceUnavailable, SessionExpired, ConnectionAcquisitionTimeoutError)
 # How a server that shuts down ends the transactions under way. The driver would not try these again.
 _INTERRUPTED = ("Terminated", "LockClientStopped", "TransactionStartFailed", "DatabaseUnavailable")
+# A read can run into a node that a commit is deleting.
+_OVERTAKEN = "EntityNotFound"
 _OUT_OF_MEMORY = "OutOfMemoryError"
-_NOT_WRITABLE = ("NotALeader", "ForbiddenOnReadOnlyDatabase", "WriteOnReadOnlyAccessDatabase")
+NOT_WRITABLE = ("NotALeader", "ForbiddenOnReadOnlyDatabase", "WriteOnReadOnlyAccessDatabase")
 
 
 class Connection:
@@ -63,7 +65,7 @@ class Connection:
                     deadline, failures = deadline or time.monotonic() + _RETRY_SECONDS, failures + 1
                     if not _may_pass(error, failures) or time.monotonic() > deadline:
                         raise
-                time.sleep(min(0.02 * 2**failures, 1) * random.uniform(0.5, 1))
+                time.sleep(min(0.02 * 2 ** min(failures, 6), 1) * random.uniform(0.5, 1))
 
     def execute(self, statement: str, *, write: bool = False, **parameters: Any) -> list[list[Any]]:
         """The rows of one statement that is safe to repeat."""
@@ -132,7 +134,7 @@ class Connection:
             return f"{where} {refusal}. Pass auth=(user, password), or set $NEO4J_PASSWORD for the CLI."
         if code == "DatabaseNotFound":
             return f"{where} has no database {self._database!r}. Name one that exists, or leave it out."
-        if code in _NOT_WRITABLE:
+        if code in NOT_WRITABLE:
             return f"{where} takes no writes. Make the database writable, or reach a cluster by neo4j://."
         if code.endswith(_OUT_OF_MEMORY):
             return (
@@ -154,9 +156,11 @@ def code_of(error: BaseException | None) -> str:
 
 def _may_pass(error: Neo4jError | DriverError, failures: int) -> bool:
     code = code_of(error)
-    if code.endswith(_OUT_OF_MEMORY) or code in _NOT_WRITABLE:
+    if code.endswith(_OUT_OF_MEMORY) or code in NOT_WRITABLE:
         # Others may hold the memory, or a leader may have just changed. More often these last.
         return error.is_retryable() and failures < 6
+    if code == _OVERTAKEN:
+        return failures < 10
     return error.is_retryable() or isinstance(error, _UNREACHABLE) or code in _INTERRUPTED
 
 

@@ -12,6 +12,7 @@ from graphmem.store.neo4j import commits, layout
 from graphmem.store.neo4j.connection import Connection, code_of
 from graphmem.store.neo4j.inspection import Neo4jInspection
 from graphmem.store.neo4j.transaction import Neo4jTransaction
+from graphmem.store.neo4j.viewing import Viewer
 from graphmem.store.protocol import FORMAT, Inspection, Reader, T, Transaction, require_format
 
 Kind = TypeVar("Kind", bound=Neo4jTransaction)
@@ -33,6 +34,7 @@ class Neo4jStore:
         self._connection = Connection(uri, auth, database)
         self.location = self._connection.location
         self._marks = commits.Marks()
+        self._viewer = Viewer(self._connection)
         self._indexed_widths: set[int] = set()
         try:
             self._prepare()
@@ -41,7 +43,7 @@ class Neo4jStore:
             raise
 
     def view(self, namespace: str, work: Callable[[Reader], T]) -> T:
-        return self._connection.run(lambda managed: work(Neo4jTransaction(managed, namespace)), write=False)
+        return self._viewer.view(namespace, work)
 
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
         return self._locked(Neo4jTransaction, namespace, work)
@@ -94,7 +96,7 @@ class Neo4jStore:
             doubtful = marks, work(transaction), transaction.vector_widths
             return doubtful
 
-        with self._marks.take() as mark:
+        with self._marks.take() as mark, self._viewer.holding(namespace):
             try:
                 _, result, widths = self._connection.run(attempt, write=True)
             except StoreError as error:
@@ -103,6 +105,7 @@ class Neo4jStore:
                 raise StoreError(
                     f"{error} This write may or may not be stored. With `at` or `id` it is safe to repeat."
                 ) from error
+        self._viewer.note(namespace, mark)
         self._index_vectors(widths - self._indexed_widths)
         return result
 
