@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from graphmem.model.rows import ClaimRow, FactRow
-from graphmem.retrieval.graph import asked_period, is_asked, is_timely, terms_in
+from graphmem.retrieval.graph import NEWEST_FIRST, OLDEST_FIRST, asked_period, is_asked, is_timely, terms_in
 from graphmem.retrieval.index import NONE
 from graphmem.retrieval.intent import Intent
 from graphmem.retrieval.sweep import Found, Sweep
@@ -40,10 +40,10 @@ def fact_queries(
             ("subject", "relation", "object"),
             list(triples),
             {} if as_of is None else then,
-            ("-holds_to", "id"),
+            NEWEST_FIRST,
             _INTERVALS,
         ),
-        Select(FactRow, ("subject", "relation"), list(timelines), then, ("holds_to", "id"), _INTERVALS),
+        Select(FactRow, ("subject", "relation"), list(timelines), then, OLDEST_FIRST, _INTERVALS),
     ]
     return [query for query in queries if query.keys]
 

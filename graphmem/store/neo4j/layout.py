@@ -28,7 +28,7 @@ LABELS: dict[type[Row], tuple[str, ...]] = {
     PassageRow: ("Passage",),
     TokensRow: ("Passage",),
     ClaimRow: ("Claim",),
-    # A relationship index needs a fixed type, so a fact is found by this node and walked by its edge.
+    # A relationship index needs a fixed type, so a fact is found by this node, and drawn by its edge.
     FactRow: ("Fact",),
     MentionRow: ("MENTIONS",),
     LinkRow: ("RESTS_ON",),

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from graphmem.model.rows import FactRow, PassageRow, Row, Strings
+from graphmem.model.rows import PassageRow, Row, Strings
 from graphmem.store.neo4j import layout
 from graphmem.store.protocol import Propose, Query, Select, Walk
 from graphmem.store.tables import INDEXES, KEYS, Columns, column_types, memoised, ordering
@@ -44,6 +44,10 @@ def _best_index(row: type[Row], by: Columns, then: Columns) -> Columns:
 @memoised
 def _select(q: str, row: type[Row], by: Columns, within: Columns, order: Columns, paged: bool) -> str:
     index = _best_index(row, by, within + tuple(column.lstrip("-") for column in order[:1]))
+    if paged and order:
+        # The planner takes an index's order only if it is spelled out from the first column.
+        sign = "-" * order[0].startswith("-")
+        order = (*(sign + column for column in ("gm_ns", *index) if column in ("gm_ns", *by)), *order)
     conditions = [
         "n.gm_ns = $ns",
         *(f"n.{column} = key[{i}]" for i, column in enumerate(by)),
@@ -64,24 +68,29 @@ def _select(q: str, row: type[Row], by: Columns, within: Columns, order: Columns
 
 @memoised
 def _walk(q: str, hops: int) -> str:
-    fact_types = "&".join(f"!{name}" for name in layout.STRUCTURAL_TYPES)
+    # A hub's edges come in no order, and mixed with its mentions. The indexes of facts give just the first.
+    latest = ("-holds_to", "-holds_from", "-id")
+    ends = " UNION ".join(
+        f"""MATCH (n:Fact) USING INDEX SEEK n:Fact(gm_ns, {end}, holds_to, holds_from, id)
+          WHERE n.gm_ns = $ns AND n.{end} = entity AND n.holds_to > ${q}.period[0]
+            AND n.holds_from < ${q}.period[1] AND n.id IS NOT NULL AND n.conflict <> 'lost'
+          RETURN n{ordering(("-gm_ns", f"-{end}", *latest), "n.{}".format)} LIMIT ${q}.fanout"""
+        for end in ("subject", "object")
+    )
     hop = f"""
     CALL (front) {{
       UNWIND front AS entity
       CALL (entity) {{
-        MATCH (entity)-[r:{fact_types}]-(other)
-        WHERE r.gm_ns = $ns AND r.gm_to > ${q}.period[0] AND r.gm_from < ${q}.period[1]
-        RETURN r.id AS id, other ORDER BY r.gm_to DESC, r.gm_from DESC, id LIMIT ${q}.fanout
+        CALL (entity) {{ {ends} }}
+        RETURN n{ordering(latest, "n.{}".format)} LIMIT ${q}.fanout
       }}
-      RETURN collect(DISTINCT other) AS reached, collect(id) AS found
+      RETURN collect(DISTINCT CASE n.subject WHEN entity THEN n.object ELSE n.subject END) AS reached,
+        collect(n) AS found
     }}
-    WITH [e IN reached WHERE NOT e IN seen] AS front, seen + reached AS seen, ids + found AS ids"""
+    WITH [e IN reached WHERE NOT e IN seen] AS front, seen + reached AS seen, facts + found AS facts"""
     return f"""
-    UNWIND ${q}.entities AS key
-    MATCH (entity:Entity {{gm_ns: $ns, key: key}})
-    WITH collect(entity) AS front, collect(entity) AS seen, [] AS ids{hop * hops}
-    UNWIND ids AS id WITH DISTINCT id
-    MATCH (n:{layout.LABELS[FactRow][0]} {{gm_ns: $ns, id: id}}) WITH n ORDER BY n.id"""
+    WITH ${q}.entities AS front, ${q}.entities AS seen, [] AS facts{hop * hops}
+    UNWIND facts AS n WITH DISTINCT n ORDER BY n.id"""
 
 
 def _propose(query: Propose, q: str) -> tuple[str, dict[str, Any]]:

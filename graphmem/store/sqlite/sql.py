@@ -66,7 +66,7 @@ def edges(end: str, row: type[Row]) -> str:
     return (
         f"SELECT {_listed(row._fields)} FROM fact WHERE {_matching([end])} "
         "AND holds_to > ? AND holds_from < ? AND conflict != 'lost' "
-        "ORDER BY holds_to DESC, holds_from DESC, id LIMIT ?"
+        "ORDER BY holds_to DESC, holds_from DESC, id DESC LIMIT ?"
     )
 
 

@@ -67,4 +67,4 @@ class SQLiteTransaction:
             for end in ("subject", "object")
             for values in self._connection.execute(sql.edges(end, FactRow), parameters)
         }
-        return sorted(facts, key=lambda fact: (-fact.holds_to, -fact.holds_from, fact.id))[: walk.fanout]
+        return sorted(facts, key=lambda f: (f.holds_to, f.holds_from, f.id), reverse=True)[: walk.fanout]
