@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.recall.sets import Question, Sample, locomo, longmemeval
 from benchmarks.speed.filler import Filler, embedded
 from graphmem import Memory
-from graphmem.model.rows import NameRow, Row
+from graphmem.model.rows import EpisodeRow, NameRow, NamespaceRow, Row
 from graphmem.model.time import micros
 from graphmem.store.opening import open_store
 from graphmem.store.protocol import Select, Store, header_of
@@ -19,7 +19,6 @@ from graphmem.store.tables import KEYS
 
 REAL = 10_000
 """So many turns go through `observe_many`: LoCoMo's, and then the user's in LongMemEval."""
-SMALLEST = 1_000
 
 _BATCH = 1_000
 
@@ -46,11 +45,9 @@ class BigMemories:
         """A SQLite memory of `size` episodes."""
         path = self._folder / f"{size}.db"
         if not path.exists():
-            print(f"Building a memory of {size:,} episodes", file=sys.stderr, flush=True)
             partial = path.with_suffix(".partial")
-            for leftover in self._folder.glob(f"{partial.name}*"):
-                leftover.unlink()
             if size <= REAL:
+                print(f"Observing {size:,} turns", file=sys.stderr, flush=True)
                 with Memory(partial, namespace=namespace_of(size)) as memory:
                     memory.observe_many(islice(self._turns(), size))
             else:
@@ -61,28 +58,37 @@ class BigMemories:
 
     def on_server(self, uri: str, size: int, *, again: bool = False) -> None:
         """Give a server the same memory, unless it has it."""
-        with Memory(uri, namespace=namespace_of(size)) as memory:
-            if not again and memory.stats().episodes == size:
-                return
-            memory.clear()
-        print(f"Giving the server a memory of {size:,} episodes", file=sys.stderr, flush=True)
+        if again:
+            with Memory(uri, namespace=namespace_of(size)) as memory:
+                memory.clear()
         with closing(open_store(uri, None, None)) as store:
             self._fill(store, size, _BATCH)
 
     def _fill(self, store: Store, size: int, batch: int) -> None:
-        def put(rows: list[Row]) -> None:
-            store.update(namespace_of(size), lambda transaction: transaction.write(rows))
+        """Copy the real turns' rows, and add filler. It carries on where an earlier run stopped."""
+        name, real = namespace_of(size), min(size, REAL)
 
-        real = min(size, REAL)
+        def put(rows: list[Row]) -> None:
+            store.update(name, lambda transaction: transaction.write(rows))
+
+        (episodes,) = store.view(name, lambda reader: reader.count(Select(EpisodeRow)))
+        header = store.view(name, header_of)
+        if episodes == size and header.embedder:
+            return
+        print(f"Writing {size:,} episodes to {store.location}", file=sys.stderr, flush=True)
         with closing(open_store(self.file(real), None, None)) as source:
-            header = source.view(namespace_of(real), header_of)
-            tables = source.view(namespace_of(real), lambda reader: reader.read(*map(Select, KEYS)))
-        for rows in tables:
-            for start in range(0, len(rows), batch):
-                put(rows[start : start + batch])
+            (first,), *tables = source.view(
+                namespace_of(real), lambda reader: reader.read(*map(Select, KEYS))
+            )
+        if episodes <= real:
+            # The header names the embedder, and comes last to show that the copy is whole.
+            for rows in ([NamespaceRow()], *tables, [first]):
+                for start in range(0, len(rows), batch):
+                    put(rows[start : start + batch])
+            episodes, header = real, first
         if size > real:
             names = {row.key for rows in tables for row in rows if isinstance(row, NameRow)}
-            for rows in self._filler(names).batches(header, size - real, batch):
+            for rows in self._filler(names).batches(header, range(episodes - real, size - real, batch)):
                 put(rows)
 
     def _filler(self, names: set[str]) -> Filler:

@@ -59,17 +59,16 @@ class Filler:
         self, pool: Sequence[Sentence], speakers: Sequence[tuple[str, str]], names: Collection[str]
     ) -> None:
         self._pool, self._speakers = pool, speakers
-        self._random = random.Random(0)
         self._partners = np.random.default_rng(0).permutation(len(pool))
         self._features = np.frombuffer(b"".join(each.passage.features for each in pool), FEATURES)
         vectors = np.array([np.frombuffer(each.passage.vector, np.int8) for each in pool], np.float32)
         self._vectors = vectors * (self._features["length"] / np.linalg.norm(vectors, axis=1))[:, None]
         self._terms = [_terms(each, names) for each in pool]
 
-    def batches(self, header: NamespaceRow, count: int, size: int) -> Iterator[list[Row]]:
-        """The rows of `count` episodes after `header`, `size` episodes and a new header at a time."""
-        for start in range(0, count, size):
-            laps, firsts = np.divmod(np.arange(start, min(start + size, count)), len(self._pool))
+    def batches(self, header: NamespaceRow, wanted: range) -> Iterator[list[Row]]:
+        """The rows of the `wanted` episodes, which follow `header`: a step of them and a header at a time."""
+        for start in wanted:
+            laps, firsts = np.divmod(np.arange(start, min(start + wanted.step, wanted.stop)), len(self._pool))
             rows = list(self._rows(header, firsts, self._partners[(firsts + 997 * laps) % len(self._pool)]))
             header = header._replace(seq=header.seq + 2 * len(firsts), recorded=header.recorded + len(firsts))
             yield [*rows, header]
@@ -82,7 +81,8 @@ class Filler:
             one, other = self._pool[first], self._pool[second]
             if number % _SESSION == 0:
                 session, said = f"filler-{seq}", one.passage.said
-                voices = self._random.choice([self._random.choice(self._speakers), (None, None)])
+                choose = random.Random(seq).choice
+                voices = choose([choose(self._speakers), (None, None)])
             speaker = voices[number % 2]
             episode = _episode(f"{one.text} {other.text}", seq, said, recorded, speaker, session)
             thread, voice = label("session", session), label("speaker", name_key(speaker)) if speaker else 0

@@ -17,11 +17,11 @@ EXACT = 30_000
 """Up to this many passages, every vector is compared in full. Beyond it, sign bits choose which."""
 
 _SURVIVORS = 8
-"""That many times the root of their number."""
-_SAMPLE = 2_000
+"""They choose this many times the square root of the number of passages."""
 _NAMED = 500
+"""And this many of those that the graph channel found."""
+_SAMPLE = 2_000
 _STRIDE = 31
-_SIGN = 1.0
 _PER_EPISODE = 3
 _K1, _B = 1.2, 0.6
 
@@ -30,12 +30,19 @@ class Rough(NamedTuple):
     """The first score of too many passages to compare in full, guessed from their vectors' signs."""
 
     guess: Floats
-    """For every passage. Minus infinity where it is not allowed."""
+    """For every passage."""
     prior: Floats
     """For every passage, what the first score has besides the vector."""
     vector: NDArray[np.int8]
     sample: Floats
     """The cosines of passages from all over."""
+
+    def best(self, allowed: Mask | None, count: int) -> Positions:
+        """The passages that are worth comparing in full."""
+        if allowed is None:
+            return leaders(self.guess, count)
+        among = np.flatnonzero(allowed)
+        return among[leaders(self.guess[among], count)]
 
     def promise(self, snapshot: Snapshot, positions: Positions) -> Floats:
         """The first score itself."""
@@ -69,12 +76,11 @@ class Scan(NamedTuple):
         shown = self.snapshot.shown(hidden)
         kept = shown[self.positions]
         allowed = shown if self.allowed is None else shown & self.allowed
-        if (rough := self.rough) is None:
+        if self.rough is None or np.count_nonzero(kept) > 0.9 * len(kept):
             return self._replace(allowed=allowed, positions=self.positions[kept], promise=self.promise[kept])
-        rough = rough._replace(guess=np.where(shown, rough.guess, -np.inf))
-        positions = _finite(leaders(rough.guess, len(kept)), rough.guess)
-        promise = rough.promise(self.snapshot, positions)
-        return self._replace(allowed=allowed, positions=positions, promise=promise, rough=rough)
+        positions = self.rough.best(allowed, len(kept))
+        promise = self.rough.promise(self.snapshot, positions)
+        return self._replace(allowed=allowed, positions=positions, promise=promise)
 
     def best_named(self, count: int) -> Positions:
         """The most promising of the passages that the graph channel found."""
@@ -84,13 +90,9 @@ class Scan(NamedTuple):
             some = np.flatnonzero(named)
             return self.positions[some[top(self.promise[some] + 3 * named[some], count)]]
         named = self.mentions[0] + self.mentions[1]
-        some = np.flatnonzero(named > 0)
-        some = _finite(some[leaders(self.rough.guess[some] + 3 * named[some], _NAMED)], self.rough.guess)
+        some = np.flatnonzero(named > 0 if self.allowed is None else (named > 0) & self.allowed)
+        some = some[leaders(self.rough.guess[some] + 3 * named[some], _NAMED)]
         return some[top(self.rough.promise(self.snapshot, some) + 3 * named[some], count)]
-
-
-def _finite(positions: Positions, guess: Floats) -> Positions:
-    return positions[np.isfinite(guess[positions])]
 
 
 def bm25(snapshot: Snapshot, passages: Positions, counts: NDArray[np.uint8], mean_length: float) -> Floats:
@@ -111,8 +113,8 @@ def cosines(snapshot: Snapshot, positions: Positions | slice, vectors: NDArray[n
     return found
 
 
-def scan(snapshot: Snapshot, probe: Probe, allowed: Mask | None, mean_length: float) -> Scan:
-    """Score a snapshot by keyword and by vector."""
+def scan(snapshot: Snapshot, probe: Probe, allowed: Mask | None, mean_length: float, limit: int) -> Scan:
+    """Score a snapshot by keyword and by vector, for a recall of `limit` episodes."""
     keyword, matched = _keywords(snapshot, probe, mean_length)
     voice = np.zeros(snapshot.size, np.uint8)
     for number, speaker in reversed(list(enumerate(probe.speakers))):
@@ -126,7 +128,7 @@ def scan(snapshot: Snapshot, probe: Probe, allowed: Mask | None, mean_length: fl
     count = snapshot.size if allowed is None else np.count_nonzero(allowed)
     if count > EXACT:
         rough = _rough(snapshot, allowed, prior, vector)
-        positions = leaders(rough.guess, min(_SURVIVORS * math.isqrt(count), count))
+        positions = rough.best(allowed, _SURVIVORS * max(math.isqrt(count), limit))
         return Scan(*found, positions, rough.promise(snapshot, positions), rough)
     positions = np.arange(count) if allowed is None else np.flatnonzero(allowed)
     rows = slice(None) if count == snapshot.size else positions
@@ -168,22 +170,18 @@ def _timely(snapshot: Snapshot, probe: Probe) -> Mask:
 
 
 def _rough(snapshot: Snapshot, allowed: Mask | None, prior: Floats, vector: NDArray[np.int8]) -> Rough:
-    among = None if allowed is None else np.flatnonzero(allowed)
     # Steps of the golden ratio fall in with no rhythm that the passages may have.
     shares = np.arange(_SAMPLE) * (math.sqrt(5) - 1) / 2 % 1
-    sampled = (
-        (shares * snapshot.size).astype(np.intp)
-        if among is None
-        else among[(shares * len(among)).astype(np.intp)]
-    )
+    if allowed is None:
+        sampled = (shares * snapshot.size).astype(np.intp)
+    else:
+        among = np.flatnonzero(allowed)
+        sampled = among[(shares * len(among)).astype(np.intp)]
     signs = np.packbits(vector > 0, axis=1)
-    guess = np.asarray(simsimd.cdist(signs, snapshot["signs"], "hamming", dtype="bin8", out_dtype="float32"))[
-        0
-    ]
-    guess *= -_SIGN / max(guess[sampled].std(), 1)
+    differing = simsimd.cdist(signs, snapshot["signs"], "hamming", dtype="bin8", out_dtype="float32")
+    guess = np.asarray(differing)[0]
+    guess *= -1 / max(guess[sampled].std(), 1)
     guess += prior
-    if allowed is not None:
-        guess = np.where(allowed, guess, -np.inf)
     return Rough(guess, prior, vector, cosines(snapshot, sampled, vector)[0])
 
 

@@ -79,7 +79,7 @@ class Sweep:
         self.for_facts = found
 
     def _scan(self, snapshot: Snapshot, allowed: Mask | None) -> Scan:
-        return scan(snapshot, self.probe, allowed, self.index.total_length / self.index.size)
+        return scan(snapshot, self.probe, allowed, self.index.total_length / self.index.size, self.limit)
 
     def propose(self, rows: Iterable[PassageRow]) -> None:
         """Search these passages too."""

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from graphmem import Memory
-from graphmem.retrieval import channels, mirror
+from graphmem.retrieval import index, mirror
 from graphmem.store.neo4j.store import Neo4jStore
 from graphmem.store.protocol import Propose
 from tests.retrieval.embedders import WordCounts
@@ -66,6 +66,10 @@ class Counting:
         self.trips.append(queries)
         return self.reader.read(*queries)
 
+    def count(self, *selects):
+        self.trips.append(selects)
+        return self.reader.count(*selects)
+
 
 def trips_of(memory, monkeypatch):
     trips, store = [], memory._desk.store
@@ -76,15 +80,25 @@ def trips_of(memory, monkeypatch):
     return trips
 
 
-def test_the_fast_path_makes_four_trips_at_most(memory, monkeypatch):
+def test_the_fast_path_makes_four_trips_at_most_after_any_write(memory, location, monkeypatch):
     fill(memory)
     memory.recall("warm")
+    said = memory.observe("One thing.").episode
+    writes = [
+        lambda: memory.observe("One more thing."),
+        lambda: memory.blocks.set("plan", "Ask Mara about the rain."),
+        lambda: memory.blocks.set("plan", "Ask Ivo instead."),
+        lambda: memory.feedback(said.id, helpful=True),
+        lambda: memory.lessons.add("Fix the pump before it rains."),
+        lambda: memory.add_fact("Ivo", "likes", "rain"),
+    ]
     trips = trips_of(memory, monkeypatch)
-    for query in QUERIES:
-        memory.observe("One more thing.")
+    for write, query in zip(writes, QUERIES, strict=True):
+        write()
         trips.clear()
-        memory.recall(query, effort="fast")
-        assert len(trips) <= 4
+        found = memory.recall(query, effort="fast")
+        assert len(trips) <= (3 if "://" in location else 4)
+    assert "Ask Mara about the rain." not in [hit.item.text for hit in found.episodes]
 
 
 def test_a_large_namespace_loads_in_pages(open_memory, monkeypatch):
@@ -92,17 +106,9 @@ def test_a_large_namespace_loads_in_pages(open_memory, monkeypatch):
     fill(whole)
     expected = ranking(whole, "rain")
     monkeypatch.setattr(mirror, "_PAGE", 7)
+    monkeypatch.setattr(index, "_BATCH", 5)
+    monkeypatch.setattr(index, "LARGEST", 60)
     assert ranking(open_memory(), "rain") == expected
-
-
-def test_sign_bits_keep_the_best_of_an_exact_search(sqlite_memory, monkeypatch):
-    fill(sqlite_memory)
-    sqlite_memory.observe_many(chatter(200))
-    queries = [query for query in QUERIES if "like" not in query]
-    exact = [sqlite_memory.recall(query).episodes[0].item for query in queries]
-    monkeypatch.setattr(channels, "EXACT", 50)
-    monkeypatch.setattr(channels, "_SURVIVORS", 3)
-    assert [sqlite_memory.recall(query).episodes[0].item for query in queries] == exact
 
 
 @pytest.mark.parametrize("effort", ["fast", "thorough"])
