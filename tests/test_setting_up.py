@@ -35,17 +35,20 @@ print(reached)
 
 def test_only_what_a_call_needs_is_loaded():
     run = """
-import sys
+import contextlib, io, sys
 import graphmem.cli
-heavy = ("onnxruntime", "spacy", "neo4j", "networkx", "openai")
+heavy = ("onnxruntime", "tokenizers", "torch", "spacy", "neo4j", "networkx", "openai")
 loaded = lambda: [name for name in heavy if name in sys.modules]
-print(loaded())
+sys.argv[1:] = ["--help"]
+with contextlib.suppress(SystemExit), contextlib.redirect_stdout(io.StringIO()) as shown:
+    graphmem.cli.main()
+print("recall" in shown.getvalue(), loaded())
 memory = graphmem.Memory(":memory:")
 memory.add_fact("Mara", "lives_in", "Porto")
 memory.facts(), memory.recall("Mara"), memory.ask("Where does Mara live?")
 print(loaded())
 """
-    assert python(run) == "[]\n['onnxruntime']\n"
+    assert python(run) == "True []\n['onnxruntime', 'tokenizers']\n"
 
 
 def test_the_calls_work_inside_a_running_event_loop(open_memory):
