@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from graphmem.model.rows import ClaimRow, FactRow
-from graphmem.retrieval.graph import NEWEST_FIRST, OLDEST_FIRST, asked_period, is_asked, is_timely, terms_in
+from graphmem.retrieval.graph import OLDEST_FIRST, asked_period, is_asked, is_timely, terms_in
 from graphmem.retrieval.index import NONE
 from graphmem.retrieval.intent import Intent
 from graphmem.retrieval.sweep import Found, Sweep
@@ -40,7 +40,8 @@ def fact_queries(
             ("subject", "relation", "object"),
             list(triples),
             {} if as_of is None else then,
-            NEWEST_FIRST,
+            # With the id too, SQLite would take an index of all that share the object, for its order.
+            ("-holds_to", "-holds_from"),
             _INTERVALS,
         ),
         Select(FactRow, ("subject", "relation"), list(timelines), then, OLDEST_FIRST, _INTERVALS),

@@ -18,7 +18,7 @@ from graphmem.store.protocol import Query, Select, Walk, overlapping
 
 OLDEST_FIRST = ("holds_to", "holds_from", "id")
 """The order of the stores' indexes, so that taking a few of a hub's facts sorts none."""
-NEWEST_FIRST = tuple(f"-{column}" for column in OLDEST_FIRST)
+_NEWEST_FIRST = tuple(f"-{column}" for column in OLDEST_FIRST)
 
 _MAX_ENTITIES = 6
 _MAX_RELATIONS = 3
@@ -70,7 +70,7 @@ def graph_queries(entities: Sequence[str], intent: Intent, as_of: int | None, de
     # A hub has more edges than a walk follows, so those of the relations asked about are sought apart.
     if keys := [(entity, relation) for entity in entities for relation in intent.relations[:_MAX_RELATIONS]]:
         within = overlapping(*period)
-        order = OLDEST_FIRST if "first" in intent.wants else NEWEST_FIRST
+        order = OLDEST_FIRST if "first" in intent.wants else _NEWEST_FIRST
         queries += [
             Select(FactRow, (end, "relation"), keys, within, order, _FANOUT) for end in ("subject", "object")
         ]
