@@ -193,6 +193,13 @@ def test_ranges_and_open_ranges(text, expected):
         ("It broke on Friday the 13th", "2023-10-13"),
         ("We'll marry on 29 February", "2028-02-29"),
         ("It rained over the weekend", "2024-06-08/2024-06-10"),
+        ("We married at New Year", "2024-01-01"),
+        ("I left in December. Thirty years, gone", "2023-12-01/2024-01-01"),
+        ("I left in February. First in the family", "2024-02-01/2024-03-01"),
+        ("I move on 20 August and start on the 26th", "2024-08-20 2024-08-26"),
+        ("I move on 20 August and start on the 2nd", "2024-08-20 2024-09-02"),
+        ("I was redundant as of the 3rd", "2024-06-03/"),
+        ("As of Monday Kai was our lead", "2024-06-10/"),
     ],
 )
 def test_the_tense_picks_the_occurrence(text, expected):

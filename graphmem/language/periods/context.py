@@ -53,6 +53,11 @@ class Site(NamedTuple):
         return (following.kind == "mark" and following.word != "-") or following.word in cues.FUNCTION_WORDS
 
     @property
+    def is_as_of(self) -> bool:
+        """Whether it follows "as of", which only a time can."""
+        return (self.before(2), self.before()) == ("as", "of")
+
+    @property
     def counts_things(self) -> bool:
         """Whether a plural noun follows."""
         word = self.after()
@@ -69,7 +74,7 @@ def is_time(site: Site, doubt: Doubt | None) -> bool:
     """Whether a reading stands where it is."""
     if _inside_a_code(site) or _is_name(site) or _is_amount(site) or _is_verb(site) or _is_no_one_time(site):
         return False
-    return doubt is None or _TESTS[doubt](site)
+    return doubt is None or (site.is_as_of and doubt in ("word", "season", "ordinal")) or _TESTS[doubt](site)
 
 
 def is_change_of_date(site: Site) -> bool:
@@ -164,7 +169,8 @@ def _word(site: Site) -> bool:
 def _season(site: Site) -> bool:
     if site.words[-1] in ("spring", "fall") and (site.after() == "of" or site.capitalised(site.stop)):
         return False
-    introduced = site.before() in (cues.PREPOSITIONS - {"of"}) | {"over", "all"}
+    feast = site.before() == "at" and site.words == ["new", "year"]
+    introduced = feast or site.before() in (cues.PREPOSITIONS - {"of"}) | {"over", "all"}
     return site.listed or (introduced and (site.closed or site.before() in cues.TIME_PREPOSITIONS))
 
 

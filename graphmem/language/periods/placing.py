@@ -11,12 +11,14 @@ from graphmem.language.periods.phrase import Phrase, Shape, Tense
 from graphmem.language.periods.stretch import PRECISIONS, Stretch, floor
 from graphmem.language.periods.tense import guess_tense
 from graphmem.language.periods.when import When
+from graphmem.language.periods.words import MONTHS
 from graphmem.model.time import Bound
 
 # "The next day" looks back this many characters for the time that it follows.
 _STORY_REACH = 400
 # A text that has just named a time this many years back is telling history.
 _LONG_AGO = 15
+_SAME_BREATH = re.compile(r",? (?:and|then) [^.!?;\n]{0,60}")
 
 
 class Speech(NamedTuple):
@@ -125,6 +127,8 @@ def _locate(site: Site, when: When, speech: Speech, lead: str) -> Stretch:
             return told
     if when.cycle == "year" and tense == "past" and (start := _history_time(site, speech)):
         return when.find(start)
+    if when.cycle == "month" and (named := _month_at_hand(site, speech)):
+        return when.earliest(named)
     found = when.place(speech.now, tense)
     if when.anchor != "now" and tense == "past" and found.end > speech.now:
         raise ValueError("it counts from a time that the text does not give")
@@ -165,6 +169,21 @@ def _story_time(site: Site, when: When, speech: Speech, tense: Tense | None) -> 
     if found.first.until - found.first.at < (bound.until - bound.at) * 0.9:
         raise ValueError("it is finer than the time that it counts from")
     return found._replace(start=found.first.at, end=found.last.until)
+
+
+def _month_at_hand(site: Site, speech: Speech) -> datetime | None:
+    """The day that a sentence has just named with its month: "I move on 1 July and start on the 15th"."""
+    previous = speech.previous
+    if (
+        previous is None
+        or previous.shape != "point"
+        or not previous.first
+        or previous.first.precision != "day"
+    ):
+        return None
+    between = site.text[previous.end : site.tokens[site.start].begin]
+    named = not MONTHS.keys().isdisjoint(re.findall(r"[a-z]+", previous.text.lower()))
+    return previous.first.at.replace(tzinfo=None) if named and _SAME_BREATH.fullmatch(between) else None
 
 
 def _history_time(site: Site, speech: Speech) -> datetime | None:

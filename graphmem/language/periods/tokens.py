@@ -22,6 +22,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/])(\d\d?)\b")
+_SENTENCE_END = re.compile(r"(?:(?<=[^\W\d_]{2})|(?<=\d{4}))\. {1,2}[A-Z]")
 _PLAIN = str.maketrans("’‘—−‒‑‐", "''––––-")
 
 _TAGS: dict[str, dict[str, Any]] = {}
@@ -39,6 +40,8 @@ class Token(NamedTuple):
     kind: str
     begin: int
     end: int
+    final: bool = False
+    """It is the full stop before a new sentence, which no phrase runs across."""
 
     @property
     def is_number(self) -> bool:
@@ -47,6 +50,8 @@ class Token(NamedTuple):
 
     def symbols(self) -> dict[str, Any]:
         """All that the grammar may take it for, with the value of each."""
+        if self.final:
+            return {}
         if self.kind == "ORDINAL":
             return {"ORDINAL": int(self.word[:-2])}
         if self.is_number:
@@ -63,7 +68,8 @@ def tokenize(text: str) -> list[Token]:
             word = word.translate(_PLAIN)
         if word == "." and tokens and tokens[-1].word in ABBREVIATIONS and _runs_on(text, match.end()):
             continue
-        tokens.append(Token(word, match.lastgroup or "", *match.span()))
+        final = word == "." and bool(_SENTENCE_END.match(text, match.start()))
+        tokens.append(Token(word, match.lastgroup or "", *match.span(), final))
     if any(_is_day_first(token) for token in tokens if token.kind == "FIGURES"):
         return [_month_first(token) for token in tokens]
     return tokens

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from graphmem.language.periods.chart import Rules
-from graphmem.language.periods.grammar.dates import day_of_week, month_of_year
+from graphmem.language.periods.grammar.dates import day_of_week, day_of_year, month_of_year
 from graphmem.language.periods.stretch import (
     DAY,
     SECONDS,
@@ -160,6 +160,11 @@ def _rest_of(unit: str) -> When:
 @rules.add("WHEN", "the new year")
 def _new_year() -> When:
     return month_of_year(1)._replace(doubt="season")
+
+
+@rules.add("WHEN", "new year")
+def _turn_of_the_year() -> When:
+    return day_of_year(1, 1)._replace(doubt="season")
 
 
 @rules.add("WHEN", "end of day|business", "close of business|play", "cob")
