@@ -8,7 +8,6 @@ from graphmem.model.rows import ClaimRow, EpisodeRow, FactRow, MentionRow, NameR
 from graphmem.model.time import ALWAYS, micros
 from graphmem.store.neo4j import layout, reading
 from graphmem.store.neo4j.transaction import Neo4jTransaction
-from graphmem.store.protocol import R
 from graphmem.store.tables import KEYS
 
 _BATCH = 1000
@@ -46,7 +45,7 @@ _EDGES = (
 class Neo4jInspection(Neo4jTransaction):
     """Implements `Inspection`."""
 
-    def scan(self, row: type[R]) -> Iterator[R]:
+    def scan(self, row: Any) -> Iterator[Any]:
         decode = reading.decoder(row)
         for label in layout.LABELS[row]:
             keyed = "".join(f" AND n.{column} IS NOT NULL" for column in KEYS[row])
@@ -55,7 +54,7 @@ class Neo4jInspection(Neo4jTransaction):
                 try:
                     yield decode(values)
                 except TypeError:
-                    yield row._make(values)  # type: ignore[misc]
+                    yield row._make(values)
 
     def misdrawn(self, *, repair: bool) -> list[str]:
         names = {name.key: name for name in self.scan(NameRow)}

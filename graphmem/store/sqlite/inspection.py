@@ -3,8 +3,9 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from typing import Any
 
-from graphmem.store.protocol import R, Select
+from graphmem.store.protocol import Select
 from graphmem.store.sqlite import sql
 from graphmem.store.sqlite.transaction import SQLiteTransaction
 
@@ -14,13 +15,13 @@ _OBJECTS = "SELECT type, name, sql FROM sqlite_schema WHERE sql IS NOT NULL"
 class SQLiteInspection(SQLiteTransaction):
     """Implements `Inspection`."""
 
-    def scan(self, row: type[R]) -> Iterator[R]:
+    def scan(self, row: Any) -> Iterator[Any]:
         (statement, rest), decode = sql.select(Select(row)), sql.decoder(row)
         for values in self._connection.execute(statement, (self._namespace, *rest)):
             try:
                 yield decode(values)
             except (TypeError, ValueError):
-                yield row._make(values)  # type: ignore[misc]
+                yield row._make(values)
 
     def misdrawn(self, *, repair: bool) -> list[str]:
         """The rows are all that there is."""
