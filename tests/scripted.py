@@ -31,3 +31,22 @@ def ticking(start="2026-01-01", step=timedelta(seconds=1)):
 
 def lines(facts):
     return [str(fact) for fact in facts]
+
+
+class Inquisitive(Scripted):
+    """Asks the memory all that a reader of text would, and keeps the answers."""
+
+    def __init__(self):
+        self.answers = []
+
+    def extract(self, episode, context):
+        findings = list(super().extract(episode, context))
+        written = [getattr(each, field, None) for each in findings for field in ("name", "subject", "object")]
+        speaker = episode.speaker or "user"
+        known = context.known([speaker, *filter(None, written)])
+        recent = context.recent()
+        edges = {name: context.edges(name) for name in known}
+        far = [end.name for edge in edges.get(speaker, ())[:3] for end in (edge.subject, edge.object)]
+        edges |= {name: context.edges(name) for name in (*far, *(each.name for each in recent[:3]))}
+        self.answers.append((known, recent, edges))
+        return findings

@@ -23,12 +23,14 @@ class Options:
     given_neo4j: str | None = None
     cleanup: ExitStack = field(default_factory=ExitStack)
     """Closed when the run ends."""
+    _asked_for: set[str] = field(default_factory=set, init=False)
 
     def folder(self, name: str) -> Path:
-        """A part's folder for graphmem's stores, emptied if they are to be built again. Ask for it once."""
+        """A folder for graphmem's stores. If they are to be built again, it is emptied once a run."""
         folder = self.work / name
-        if self.rebuild and folder.exists():
+        if self.rebuild and folder.exists() and name not in self._asked_for:
             shutil.rmtree(folder)
+        self._asked_for.add(name)
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 

@@ -5,52 +5,54 @@ from functools import cached_property
 
 from graphmem.extraction.protocol import Edge, Referent
 from graphmem.extraction.vocabulary import Vocabulary
-from graphmem.language.names import name_key
+from graphmem.language.names import USER, name_key
 from graphmem.ledger.definitions import rules_of, with_packs
 from graphmem.ledger.entries import Entry
+from graphmem.ledger.familiar import RECENT, Familiar, Place, last_mentions
 from graphmem.ledger.names import Names, keys_of
+from graphmem.ledger.outlook import Outlook
 from graphmem.model.rows import ClaimRow, EpisodeRow, FactRow, MentionRow, NameRow, NamespaceRow
-from graphmem.model.time import ALWAYS, FOREVER
-from graphmem.store.protocol import Reader, Select
-from graphmem.timeline.append import stand_in
-from graphmem.timeline.derive import derive
+from graphmem.model.time import FOREVER
+from graphmem.store.protocol import Reader
 from graphmem.timeline.rules import Rules
-from graphmem.timeline.statements import grouped
-
-# A reference points at something recent, so a hub's long past is left in the store.
-_EDGES = 300
-_RECENT = 40
 
 
 class BatchContext:
     """Implements `Context` for each episode of a batch in turn. It reads the store only when asked."""
 
-    def __init__(self, reader: Reader, vocabulary: Vocabulary, episodes: Iterable[EpisodeRow]) -> None:
+    def __init__(
+        self, reader: Reader, vocabulary: Vocabulary, episodes: Iterable[EpisodeRow], familiar: Familiar
+    ) -> None:
         self.vocabulary = vocabulary
         self._reader = reader
-        self._names = Names(reader)
+        self._familiar = familiar
+        self._refreshed = False
+        self._names = Names(reader, familiar.names)
         # An episode that is being read again must not lean on its own old reading.
         self._hidden = {episode.id for episode in episodes}
         self._unabsorbed: list[MentionRow] = []
+        self._finished = 0
         self._sessions: dict[str, list[MentionRow]] = {}
-        self._earlier: dict[str, list[MentionRow]] = {}
-        self._claims: dict[str, list[ClaimRow]] = {}
-        self._stored: dict[str, list[FactRow]] = {}
-        self._derived: dict[tuple[str, frozenset[str]], tuple[int, list[FactRow]]] = {}
-        self._as_asked: dict[str, str] = {}
+        self._claims: list[ClaimRow] = []
+        self._resolved: list[ClaimRow] = []
+        self._taken_for: dict[str, str] = {}
+        self._states: dict[str, Outlook] = {}
 
     def begin(self, episode: EpisodeRow) -> None:
         self._episode = episode
-        self._as_asked = {}
+        self._place = Place(episode.session, episode.said)
+        self._asked = {name_key(episode.speaker or USER)}
+        self._as_asked: dict[str, str] = {}
 
     def finish(self, entry: Entry) -> None:
         """Let later episodes of the batch see what this one says."""
+        self._finished += 1
+        # An episode that is not stored yet will be numbered and dated after all that are.
+        episode, after_all = entry.episode, FOREVER + self._finished
+        seq, recorded = (episode.seq, episode.recorded) if episode.seq else (after_all, after_all)
         self._unabsorbed += entry.mentions
-        self._sessions.setdefault(entry.episode.session, []).extend(entry.mentions)
-        for claim in entry.claims:
-            if claim.kind != "happened":
-                for key in {claim.subject, claim.object} - {""}:
-                    self._claims.setdefault(key, []).append(claim)
+        self._sessions.setdefault(episode.session, []).extend(m._replace(seq=seq) for m in entry.mentions)
+        self._claims += [c._replace(recorded=recorded) for c in entry.claims if c.kind != "happened"]
 
     def as_written(self, name: str) -> str:
         """The episode's own spelling of a name that `known` expanded, so that an alias can be undone."""
@@ -58,6 +60,8 @@ class BatchContext:
 
     def known(self, names: Collection[str]) -> Mapping[str, Referent]:
         keys = {name: name_key(name) for name in names}
+        self._asked.update(keys.values())
+        self._catch_up(self._asked)
         found = {}
         for name, row in zip(keys, self._entities(keys.values()), strict=True):
             if row:
@@ -67,98 +71,74 @@ class BatchContext:
         return found
 
     def edges(self, name: str) -> Sequence[Edge]:
-        (own,) = self._entities([name_key(name)])
+        key = name_key(name)
+        self._catch_up([] if self._refreshed and key in self._familiar.names else [key])
+        (own,) = self._entities([key])
         if own is None:
             return []
-        facts = sorted(self._facts(own.key), key=lambda f: (f.holds_to, f.holds_from, f.id), reverse=True)
-        self._names.load(key for fact in facts for key in (fact.subject, fact.object))
+        facts, said = self._states_of(own.key), self._episode.said
+        rows = self._names.rows({end for fact in facts for end in (fact.subject, fact.object)})
         edges = []
         for fact in facts:
-            ends = [self._names.get(fact.subject), self._names.get(fact.object)]
-            if self._rules[fact.relation].symmetric and fact.subject != own.key:
-                ends.reverse()
-            if ends[0] and ends[1]:
-                subject, object = (Referent(e.name, e.type, e.nouns, fact.episodes[0]) for e in ends if e)
-                current = fact.holds_from <= self._episode.said < fact.holds_to
-                edges.append(Edge(subject, fact.relation, object, current))
+            s, o, episode = rows[fact.subject], rows[fact.object], fact.episodes[0]
+            if fact.subject != own.key and self._rules[fact.relation].symmetric:
+                s, o = o, s
+            if s and o:
+                subject = Referent(s.name, s.type, s.nouns, episode)
+                object = Referent(o.name, o.type, o.nouns, episode)
+                edges.append(Edge(subject, fact.relation, object, fact.holds_from <= said < fact.holds_to))
         return edges
 
     def recent(self) -> Sequence[Referent]:
-        session, said = self._episode.session, self._episode.said
-        mentions = self._stored_mentions(session, said) + self._sessions.get(session, [])[-2 * _RECENT :]
-        mentions = [m for m in mentions if m.said <= said and m.place >= 0]
-        mentions = sorted(mentions, key=lambda m: (-m.said, m.episode, m.place))[:_RECENT]
+        self._catch_up(self._asked)
+        session, said = self._place
+        stored = (m for m in self._familiar.mentions(session) if m.episode not in self._hidden)
+        mentions = [m for m in (*stored, *self._sessions.get(session, [])[-2 * RECENT :]) if m.said <= said]
+        mentions = [mention for mention in last_mentions(mentions) if mention.place >= 0][:RECENT]
         return [
             Referent(row.name, row.type or m.type, tuple(sorted({*row.nouns, *m.nouns})), m.episode)
             for m, row in zip(mentions, self._entities([m.key for m in mentions]), strict=True)
             if row
         ]
 
-    def _stored_mentions(self, session: str, said: int) -> list[MentionRow]:
-        if session not in self._earlier:
-            # Usually nothing stored is later than the episode, and then one read serves the whole batch.
-            self._earlier[session] = self._mentions_by(session, FOREVER)
-        mentions = self._earlier[session]
-        if len(mentions) >= _RECENT and mentions[0].said > said:
-            mentions = self._mentions_by(session, said)
-        return [mention for mention in mentions if mention.episode not in self._hidden]
-
-    def _mentions_by(self, session: str, said: int) -> list[MentionRow]:
-        within = {"said": (ALWAYS, said + 1)}
-        return self._reader.read(
-            Select(MentionRow, ("session",), [(session,)], within, ("-said",), 2 * _RECENT)
-        )[0]
-
-    def _entities(self, keys: Collection[str]) -> list[NameRow | None]:
-        self._names.load([*keys, *keys_of(self._unabsorbed)])
+    def _catch_up(self, keys: Collection[str]) -> None:
+        """Fetch what is stored about some names, and count in the episodes that were finished."""
+        fetch = self._familiar.fetch if self._refreshed else self._familiar.refresh
+        fetch(self._reader, self._place, {*keys, *keys_of(self._unabsorbed)})
+        self._refreshed = True
+        if not self._unabsorbed:
+            return
         self._names.absorb(self._unabsorbed)
         self._unabsorbed = []
-        self._names.settle()
-        entities = [self._names.entity(key) for key in keys]
-        self._names.load(filter(None, entities))
-        return [self._names.get(entity) if entity else None for entity in entities]
+        entity, taken = self._names.entity, self._taken_for
+        if any(key in taken and taken[key] != entity(key) for key in self._names.settle()):
+            self._resolved, self._states = [], {}
+        for claim in self._claims[len(self._resolved) :]:
+            keys = claim.subject, claim.object, claim.replaces
+            subject, object, replaces = entities = [entity(key) for key in keys]
+            taken.update(zip(keys, entities, strict=True))
+            self._resolved.append(claim._replace(subject=subject, object=object, replaces=replaces))
+
+    def _entities(self, keys: Collection[str]) -> list[NameRow | None]:
+        names = self._names.rows(keys)
+        entities = self._names.rows({row.entity for row in names.values() if row and row.entity})
+        return [entities.get(row.entity) if (row := names[key]) else None for key in keys]
 
     @cached_property
     def _rules(self) -> Rules:
-        return rules_of(with_packs(NamespaceRow(), self.vocabulary))
+        return rules_of(with_packs(self._familiar.header or NamespaceRow(), self.vocabulary))
 
-    def _facts(self, entity: str) -> list[FactRow]:
-        entity_of, rules = self._names.entity, self._rules
-        spellings = [key for key in self._claims if entity_of(key) == entity]
-        claims = grouped(
-            {c for key in spellings for c in self._claims[key]}, lambda c: [rules.family(c.relation)]
-        )
-        stored = grouped(self._stored_facts(entity), lambda fact: [rules.family(fact.relation)])
-        facts = [
-            f for family, rows in stored.items() for f in rows if f.stop is not None or family not in claims
-        ]
-        for family, new in claims.items():
-            if self._derived.get((entity, family), (0,))[0] != len(new):
-                standing = [stand_in(fact) for fact in stored.get(family, ()) if fact.stop is None]
-                resolved = [
-                    c._replace(
-                        subject=entity_of(c.subject),
-                        object=entity_of(c.object),
-                        replaces=entity_of(c.replaces),
-                    )
-                    for c in (*standing, *new)
-                ]
-                self._derived[entity, family] = len(new), derive(resolved, rules)
-            facts += self._derived[entity, family][1]
-        return [fact for fact in facts if fact.conflict != "lost"]
+    def _states_of(self, entity: str) -> list[FactRow]:
+        if entity not in self._states:
+            self._states[entity] = Outlook(entity, self._stored_states(entity), self._rules)
+        return self._states[entity].after(self._resolved)
 
-    def _stored_facts(self, entity: str) -> list[FactRow]:
-        if entity not in self._stored:
-            found = self._reader.read(
-                *(
-                    Select(FactRow, (end,), [(entity,)], order=("-holds_to",), limit=_EDGES)
-                    for end in ("subject", "object")
-                )
-            )
-            self._stored[entity] = [
-                fact._replace(episodes=episodes)
-                for fact in {*found[0], *found[1]}
-                if fact.kind == "state"
-                and (episodes := tuple(e for e in fact.episodes if e not in self._hidden))
-            ]
-        return self._stored[entity]
+    def _stored_states(self, entity: str) -> Iterable[FactRow]:
+        familiar = self._familiar
+        if entity not in familiar.states and (row := familiar.names[entity]) and row.canonical:
+            familiar.fetch_around(self._reader, self._place, entity, self._asked)
+        for fact in familiar.states.get(entity, {}).values():
+            if fact.episodes[0] not in self._hidden:
+                yield fact
+            elif episodes := tuple(id for id in fact.episodes if id not in self._hidden):
+                yield fact._replace(episodes=episodes)

@@ -1,8 +1,9 @@
 """All that a write works with."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import tzinfo
+from functools import partial
 from typing import Any
 
 from graphmem.extraction.protocol import Extractor
@@ -10,6 +11,7 @@ from graphmem.extraction.text import TextExtractor
 from graphmem.extraction.vocabulary import Vocabulary
 from graphmem.language.embedding import Embedder
 from graphmem.ledger.clock import Clock
+from graphmem.ledger.familiar import Shelf
 from graphmem.model.arguments import quoted
 from graphmem.model.errors import InputError
 from graphmem.store.protocol import Query, Reader, Select, Store, T, Transaction
@@ -35,6 +37,7 @@ class Desk:
     silent_roles: frozenset[str]
     agent: str | None = None
     """Whom each write is attributed to, under "agent" in its metadata."""
+    shelf: Shelf = field(default_factory=Shelf, compare=False, repr=False)
 
     def view(self, work: Callable[[Reader], T]) -> T:
         return self.store.view(self.namespace, work)
@@ -47,6 +50,19 @@ class Desk:
 
     def count(self, *selects: Select[Any]) -> tuple[int, ...]:
         return self.view(lambda reader: reader.count(*selects))
+
+
+class Glances:
+    """Implements `Reader`, for hints: each call is one round trip, whatever other writers are doing."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._glance = partial(desk.store.glance, desk.namespace)
+
+    def read(self, *queries: Query[Any]) -> Any:
+        return self._glance(lambda reader: reader.read(*queries))
+
+    def count(self, *selects: Select[Any]) -> tuple[int, ...]:
+        return self._glance(lambda reader: reader.count(*selects))
 
 
 def read_extractors(extractors: Sequence[Extractor] | None) -> Sequence[Extractor]:

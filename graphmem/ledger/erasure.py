@@ -14,7 +14,7 @@ from graphmem.model.arguments import quoted
 from graphmem.model.errors import NotFoundError
 from graphmem.model.results import Counts
 from graphmem.model.rows import ClaimRow, EpisodeRow, FactRow, LinkRow, MentionRow, NameRow, NamespaceRow
-from graphmem.store.protocol import Reader, Transaction, having
+from graphmem.store.protocol import Lead, Reader, Transaction, having
 from graphmem.timeline.statements import grouped
 
 
@@ -119,8 +119,11 @@ def _consequences(
     dependants: dict[str, EpisodeRow] = {}
     front = set(erased)
     while front:
-        (links,) = reader.read(having(LinkRow, "source", front))
-        ids = {link.episode for link in links} | _borrowers(reader, front, erased.keys())
+        own = having(MentionRow, "episode", front & erased.keys())
+        links, _, namesakes = reader.read(
+            having(LinkRow, "source", front), own, having(MentionRow, "key", (), Lead(own, "key"))
+        )
+        ids = {link.episode for link in links} | _borrowers(namesakes, erased.keys())
         ids -= erased.keys() | dependants.keys()
         rows, own_links = reader.read(having(EpisodeRow, "id", ids), having(LinkRow, "episode", ids))
         sources = grouped(own_links, lambda link: [link.episode])
@@ -144,9 +147,7 @@ def _goes_too(episode: EpisodeRow, sources_erased: list[bool]) -> bool:
     return any(sources_erased) and (episode.kind != "retraction" or all(sources_erased))
 
 
-def _borrowers(reader: Reader, front: set[str], erased: Collection[str]) -> set[str]:
+def _borrowers(mentions: Sequence[MentionRow], erased: Collection[str]) -> set[str]:
     """The episodes that use a name which, after the erasure, no episode spells out."""
-    (own,) = reader.read(having(MentionRow, "episode", [id for id in front if id in erased]))
-    (mentions,) = reader.read(having(MentionRow, "key", [mention.key for mention in own]))
     left = grouped((m for m in mentions if m.episode not in erased), lambda m: [m.key])
     return {m.episode for same in left.values() if all(m.borrowed for m in same) for m in same}

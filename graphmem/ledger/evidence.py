@@ -3,6 +3,7 @@
 from typing import Any
 
 from graphmem.ledger.effects import effects
+from graphmem.ledger.names import Names
 from graphmem.ledger.reading import Books
 from graphmem.ledger.timelines import load_timelines, named
 from graphmem.ledger.views import to_fact
@@ -71,8 +72,9 @@ def changes(reader: Reader, since: int, until: int) -> Changes:
     (episodes,) = reader.read(Select(EpisodeRow, within={"recorded": (since, until)}))
     (new,) = reader.read(having(ClaimRow, "episode", [episode.id for episode in episodes]))
     claims = load_timelines(reader, rules, new)[0].values()
+    names = Names(reader)
     before, after = (
-        {fact.id: fact for fact in named(reader, derive((c for c in claims if c.recorded < limit), rules))}
+        {fact.id: fact for fact in named(names, derive((c for c in claims if c.recorded < limit), rules))}
         for limit in (since, until)
     )
     found = Changes()

@@ -6,6 +6,7 @@ from graphmem.extraction.protocol import BatchExtractor, Extractor
 from graphmem.ledger.context import BatchContext
 from graphmem.ledger.desk import Desk
 from graphmem.ledger.entries import READ_KINDS, Entry, make_entry
+from graphmem.ledger.familiar import Familiar
 from graphmem.ledger.passages import cut, with_names
 from graphmem.ledger.requests import Request
 from graphmem.ledger.views import to_episode
@@ -14,6 +15,9 @@ from graphmem.model.claim import Claim, Mention
 from graphmem.model.episode import Episode
 from graphmem.model.errors import ExtractionError, ModelError, StoreError, UnavailableError
 from graphmem.store.protocol import Reader
+
+# An embedder remembers a few hundred texts, so an extractor and the passages can share one encoding.
+_SLICE = 256
 
 
 class EpisodeError(ExtractionError):
@@ -24,15 +28,22 @@ class EpisodeError(ExtractionError):
         self.episode_id = episode_id
 
 
-def take_in(desk: Desk, reader: Reader, requests: Sequence[Request]) -> list[Entry]:
+def take_in(
+    desk: Desk, reader: Reader, requests: Sequence[Request], familiar: Familiar | None = None
+) -> list[Entry]:
     """An entry for each request, read in order."""
+    context = BatchContext(reader, desk.vocabulary, (r.episode for r in requests), familiar or Familiar())
+    slices = (requests[first : first + _SLICE] for first in range(0, len(requests), _SLICE))
+    return [entry for some in slices for entry in _take_slice(desk, context, some)]
+
+
+def _take_slice(desk: Desk, context: BatchContext, requests: Sequence[Request]) -> list[Entry]:
     unread = {
         r.episode.id: to_episode(r.episode)
         for r in requests
         if r.episode.kind in READ_KINDS and r.episode.role not in desk.silent_roles
     }
     extractors = [_prepared(extractor, list(unread.values())) for extractor in desk.extractors if unread]
-    context = BatchContext(reader, desk.vocabulary, (request.episode for request in requests))
     entries = []
     for request in requests:
         context.begin(request.episode)

@@ -1,36 +1,39 @@
 """Which entity each name stands for: a function of the mentions and the merges."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from graphmem.model.rows import MentionRow, NameRow
-from graphmem.store.protocol import Reader, Select, having
+from graphmem.store.protocol import Lead, Reader, Select, having
 
 # The first few longer names usually show that a short one is ambiguous, which saves loading the rest.
 _GLANCE = 8
 
 
 class Names:
-    """A working copy of the names that one piece of work touches."""
+    """A working copy of the names that one piece of work touches. It adds what it reads to `stored`."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, stored: dict[str, NameRow | None] | None = None) -> None:
         self._reader = reader
-        self._stored: dict[str, NameRow | None] = {}
+        self._stored = {} if stored is None else stored
         self._rows: dict[str, NameRow | None] = {}
         self._unsettled: set[str] = set()
 
-    def query(self, keys: Iterable[str]) -> Select[NameRow]:
-        """The select for those of `keys` not yet loaded, to send along with others and hand to `take`."""
-        return having(NameRow, "key", [key for key in keys if key not in self._rows])
-
-    def take(self, query: Select[NameRow], rows: Iterable[NameRow]) -> None:
-        found: dict[str, NameRow | None] = {key: None for (key,) in query.keys if query.by == ("key",)}
-        for key, row in (found | {row.key: row for row in rows}).items():
-            if key not in self._rows:
-                self._stored[key] = self._rows[key] = row
+    def take(self, queries: Sequence[Select[NameRow]], found: Sequence[Sequence[NameRow]]) -> None:
+        """Keep what `name_selects` found, when they were sent along with other queries."""
+        self._stored.update((row.key, row) for rows in found for row in rows if row.key not in self._stored)
+        for (key,) in queries[0].keys:
+            self._stored.setdefault(key, None)
 
     def load(self, keys: Iterable[str]) -> None:
-        if (query := self.query(keys)).keys:
-            self.take(query, *self._reader.read(query))
+        wanted = [key for key in keys if key not in self._rows]
+        if missing := [key for key in wanted if key not in self._stored]:
+            queries = name_selects(missing)
+            self.take(queries, self._reader.read(*queries))
+        self._rows.update((key, self._stored[key]) for key in wanted)
+
+    def rows(self, keys: Collection[str]) -> dict[str, NameRow | None]:
+        self.load(keys)
+        return {key: self._rows[key] for key in keys}
 
     def get(self, key: str) -> NameRow | None:
         if key not in self._rows:
@@ -67,15 +70,22 @@ class Names:
         assert row is not None
         self._set(row._replace(merged_into=into))
 
-    def settle(self) -> None:
-        """Work out the entity of each name that a change has reached."""
+    def settle(self) -> set[str]:
+        """Work out the entity of each name that a change has reached, and return their keys."""
+        reached: set[str] = set()
         while self._unsettled:
             keys, self._unsettled = sorted(self._unsettled), set()
+            reached.update(keys)
             rows = [row for key in keys if (row := self._rows[key])]
             self.load(key for row in rows for key in (*row.longer[:_GLANCE], *row.shorts))
             for key in keys:
                 if row := self._rows[key]:
                     self._settle(row)
+        return reached
+
+    def seen(self) -> dict[str, NameRow | None]:
+        """Every name that was read or changed, as it is now."""
+        return self._stored | self._rows
 
     def changes(self) -> list[tuple[NameRow | None, NameRow | None]]:
         """Each name that differs from the store, before and after."""
@@ -124,9 +134,21 @@ class Names:
 
     def _merged_into(self, row: NameRow) -> list[str]:
         if stored := self._stored[row.key]:
-            query = having(NameRow, "entity", [stored.entity])
-            self.take(query, *self._reader.read(query))
+            (members,) = self._reader.read(having(NameRow, "entity", [stored.entity]))
+            for member in members:
+                self._rows.setdefault(member.key, self._stored.setdefault(member.key, member))
         return [key for key, o in self._rows.items() if o and o.merged_into == row.key != key]
+
+
+def name_selects(keys: Collection[str], *leads: Lead) -> list[Select[NameRow]]:
+    """The selects for some names, and for those that settling them is likely to take."""
+    own = having(NameRow, "key", keys, *leads)
+    return [own, having(NameRow, "key", (), *kin_of(own))]
+
+
+def kin_of(names: Select[NameRow]) -> list[Lead]:
+    """The keys of the other names that settling some takes."""
+    return [Lead(names, "entity"), Lead(names, "longer", _GLANCE), Lead(names, "shorts")]
 
 
 def keys_of(mentions: Iterable[MentionRow]) -> list[str]:

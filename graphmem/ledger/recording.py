@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any, NamedTuple
 
-from graphmem.ledger.desk import Desk
+from graphmem.ledger.definitions import rules_of, with_packs
+from graphmem.ledger.desk import Desk, Glances
 from graphmem.ledger.effects import effects
 from graphmem.ledger.entries import Entry
 from graphmem.ledger.erasure import erase
+from graphmem.ledger.familiar import Familiar, Written
 from graphmem.ledger.intake import EpisodeError, take_in
-from graphmem.ledger.names import keys_of
+from graphmem.ledger.names import keys_of, name_selects
 from graphmem.ledger.requests import Request
 from graphmem.ledger.revision import Outcome, Revision
+from graphmem.ledger.shortcuts import Foreseen, tip_selects
 from graphmem.ledger.views import require_embedder, to_episode, to_fact
 from graphmem.model.arguments import quoted
 from graphmem.model.errors import ExtractionError, NotFoundError
+from graphmem.model.fact import Fact
 from graphmem.model.results import Receipt
-from graphmem.model.rows import EpisodeRow
-from graphmem.store.protocol import Transaction, having
+from graphmem.model.rows import EpisodeRow, NamespaceRow
+from graphmem.store.protocol import Select, Transaction, having
 
 # A batch is one transaction. Larger ones gain little, and keep other writers waiting.
 BATCH = 500
@@ -28,6 +33,15 @@ class _SourceGoneError(Exception):
 
     def __init__(self, ids: set[str]) -> None:
         self.ids = ids
+
+
+class _Commit(NamedTuple):
+    episodes: dict[str, EpisodeRow]
+    receipts: dict[str, Receipt]
+    written: Written | None = None
+    """What it did, if it only added."""
+    erased: bool = False
+    """It replaced an episode."""
 
 
 def record(desk: Desk, requests: Sequence[Request]) -> list[Receipt]:
@@ -83,34 +97,53 @@ def _record_batch(desk: Desk, batch: Sequence[Request]) -> list[Receipt]:
 def _write(desk: Desk, requests: Sequence[Request], episodes: dict[str, EpisodeRow]) -> dict[str, Receipt]:
     """Receipts for the requests that are new. `episodes` gains the stored row of every request."""
     gone: set[str] = set()
+    familiar = desk.shelf.take(desk.namespace)
     while requests:
-        entries = take_in(desk, desk, requests)
+        entries = take_in(desk, Glances(desk), requests, familiar)
         for entry in entries:
             entry.sources -= gone
         try:
-            rows, receipts, replaced = desk.update(partial(_commit, desk, requests, entries))
+            commit = desk.update(partial(_commit, desk, requests, entries, _likely(desk, entries, familiar)))
         except _SourceGoneError as error:
-            gone |= error.ids
+            gone, familiar = gone | error.ids, Familiar()
             continue
-        if replaced:
+        if commit.erased:
             desk.store.scrub()
-        episodes.update(rows)
-        return receipts
+        else:
+            if commit.written:
+                familiar.learn(commit.written)
+            desk.shelf.put_back(desk.namespace, familiar)
+        episodes.update(commit.episodes)
+        return commit.receipts
     return {}
 
 
+def _likely(desk: Desk, entries: Sequence[Entry], familiar: Familiar) -> list[Select[Any]]:
+    """What one episode's claims will need to know, if its names stand for what they last did."""
+
+    def entity(key: str) -> str:
+        return (row.entity if (row := familiar.names.get(key)) else "") or key
+
+    if len(entries) > 1:
+        return []
+    claims = [c._replace(subject=entity(c.subject), object=entity(c.object)) for c in entries[0].claims]
+    return tip_selects(claims, rules_of(with_packs(familiar.header or NamespaceRow(), desk.vocabulary)))
+
+
 def _commit(
-    desk: Desk, requests: Sequence[Request], entries: Sequence[Entry], transaction: Transaction
-) -> tuple[dict[str, EpisodeRow], dict[str, Receipt], bool]:
+    desk: Desk,
+    requests: Sequence[Request],
+    entries: Sequence[Entry],
+    likely: Sequence[Select[Any]],
+    transaction: Transaction,
+) -> _Commit:
+    ids = {entry.episode.id for entry in entries}
+    sources = {source for entry in entries for source in entry.sources} - ids
+    lookups = name_selects(keys_of(mention for entry in entries for mention in entry.mentions))
+    found, *more = transaction.read(having(EpisodeRow, "id", ids | sources), *lookups, *likely)
     require_embedder(transaction.header, desk.embedder, desk.store.location)
     for guard in dict.fromkeys(request.guard for request in requests if request.guard):
         guard(transaction)
-    revision = Revision(desk, transaction)
-    ids = {entry.episode.id for entry in entries}
-    sources = {source for entry in entries for source in entry.sources} - ids
-    query = revision.names.query(keys_of(mention for entry in entries for mention in entry.mentions))
-    found, names = transaction.read(having(EpisodeRow, "id", ids | sources), query)
-    revision.names.take(query, names)
     rows = {row.id: row for row in found}
     if missing := sources - rows.keys():
         if origins := sorted(missing.intersection(id for request in requests for id in request.sources)):
@@ -122,16 +155,28 @@ def _commit(
         if not (r.episode.id in rows and r.repeats(rows[r.episode.id]))
     ]
     if not new:
-        return rows, {}, False
-    replaced = [rows[entry.episode.id] for entry in new if entry.episode.id in rows]
-    if replaced:
+        return _Commit(rows, {})
+    revision = Revision(desk, transaction)
+    revision.names.take(lookups, more[: len(lookups)])
+    if replaced := [rows[entry.episode.id] for entry in new if entry.episode.id in rows]:
         outcome = erase(desk, revision, transaction, replaced, new)
-    else:
-        for entry in new:
-            revision.add(entry)
-        outcome = revision.commit()
+        rows |= revision.episodes
+        return _Commit(rows, _receipts(new, rows, outcome), erased=True)
+    revision.foreseen = Foreseen(likely, more[len(lookups) :])
+    for entry in new:
+        revision.add(entry)
+    outcome = revision.commit()
     rows |= revision.episodes
-    return rows, _receipts(new, rows, outcome), bool(replaced)
+    written = Written(
+        transaction.header,
+        revision.header,
+        revision.names.seen(),
+        [row.key for stored, row in revision.names.changes() if row and not stored],
+        outcome.before,
+        outcome.after,
+        [mention._replace(seq=rows[e.episode.id].seq) for e in new for mention in e.mentions],
+    )
+    return _Commit(rows, _receipts(new, rows, outcome), written)
 
 
 def _receipts(entries: Sequence[Entry], rows: dict[str, EpisodeRow], outcome: Outcome) -> dict[str, Receipt]:
@@ -141,10 +186,11 @@ def _receipts(entries: Sequence[Entry], rows: dict[str, EpisodeRow], outcome: Ou
     claims = {claim.id: claim for entry in entries for claim in entry.claims}
     by_relation = {claim.relation: claim for claim in claims.values()}
     by_subject = {(claim.subject, claim.relation): claim for claim in claims.values()}
+    shown: dict[str, Fact] = {}
     for name, fact, claim_id in effects(outcome.before, outcome.after, claims):
         cause = claims.get(claim_id or "") or by_subject.get((fact.subject, fact.relation))
         cause = cause or by_relation.get(fact.relation)
         listed = getattr(receipts[cause.episode if cause else entries[-1].episode.id], name)
         if all(other.id != fact.id for other in listed[-3:]):
-            listed.append(to_fact(fact))
+            listed.append(shown.get(fact.id) or shown.setdefault(fact.id, to_fact(fact)))
     return receipts

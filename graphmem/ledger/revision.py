@@ -1,14 +1,15 @@
 """The one write path. Under the lock: resolve names, derive the touched timelines, write the difference."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from graphmem.language.names import name_key
 from graphmem.ledger.definitions import changed_relations, rules_of, with_packs
 from graphmem.ledger.desk import Desk
 from graphmem.ledger.entries import PENDING, Entry
-from graphmem.ledger.names import Names, keys_of
-from graphmem.ledger.timelines import load_timelines, try_append
+from graphmem.ledger.names import Names, name_selects
+from graphmem.ledger.shortcuts import Foreseen, take_short_cuts
+from graphmem.ledger.timelines import load_timelines, named
 from graphmem.model.rows import (
     ClaimRow,
     EpisodeRow,
@@ -21,7 +22,7 @@ from graphmem.model.rows import (
     TokensRow,
 )
 from graphmem.model.time import ALWAYS, micros
-from graphmem.store.protocol import Transaction, having
+from graphmem.store.protocol import Lead, Transaction, having
 from graphmem.timeline.derive import derive
 from graphmem.timeline.statements import grouped
 
@@ -49,6 +50,7 @@ class Revision:
         self._base = header or transaction.header
         self.header = with_packs(self._base, desk.vocabulary)
         self.names = Names(transaction)
+        self.foreseen: Foreseen | None = None
         self.episodes: dict[str, EpisodeRow] = {}
         """The added episodes, as stored."""
         self._put: list[Row] = []
@@ -57,6 +59,7 @@ class Revision:
         self._old_claims: list[ClaimRow] = []
         self._new_mentions: list[MentionRow] = []
         self._old_mentions: list[MentionRow] = []
+        self._namesakes: set[MentionRow] = set()
 
     def add(self, entry: Entry) -> None:
         """Store an entry. A new episode is numbered and dated; one that was read again keeps both."""
@@ -86,9 +89,17 @@ class Revision:
         """Remove what was read out of episodes. `keep_names` spares the names that they spell out."""
         if not ids:
             return
-        tables = (ClaimRow, MentionRow, LinkRow, PassageRow)
-        found: Any = self._transaction.read(*(having(table, "episode", ids) for table in tables))
-        claims, mentions, links, passages = found
+        own = having(MentionRow, "episode", ids)
+        names = name_selects((), Lead(own, "key"), Lead(own, "shorts"))
+        found: Any = self._transaction.read(
+            own,
+            having(MentionRow, "key", (), Lead(own, "key")),
+            *(having(table, "episode", ids) for table in (ClaimRow, LinkRow, PassageRow)),
+            *names,
+        )
+        mentions, namesakes, claims, links, passages, *rows = found
+        self.names.take(names, rows)
+        self._namesakes.update(namesakes)
         self._old_claims += claims
         self._old_mentions += [mention for mention in mentions if mention.borrowed or not keep_names]
         self._drop += [*links, *passages, *(TokensRow(passage.seq, b"") for passage in passages)]
@@ -99,18 +110,21 @@ class Revision:
         changes = self.names.changes()
         self._put += [new for _, new in changes if new]
         self._drop += [old for old, new in changes if old and not new]
-        self._move(
-            [new.key for old, new in changes if old and new and old.mentioned and old.entity != new.entity]
-        )
+        if changes and self.header == self._base:
+            # Whoever keeps names or facts in memory tells by the header whether they still hold.
+            self.header = self.header._replace(seq=self.header.seq + 1)
+        both = [(old, new) for old, new in changes if old and new]
+        moved = {new.key for old, new in both if old.mentioned and old.entity != new.entity}
+        respelled = {new.key: new.name for old, new in both if old.canonical and old.name != new.name}
+        misspelled = self._follow_names(moved, respelled) if moved or respelled else []
         entity = self.names.entity
         self.names.load(name_key(name) for claim in self._new_claims for name in _names_in(claim))
         claims = [_resolved(claim, self.names) for claim in self._new_claims]
         before, after = self._derive(claims)
-        self._rename(
-            [new.key for old, new in changes if old and new and old.canonical and old.name != new.name],
-            before,
-            after,
-        )
+        if respelled:
+            untouched = {fact.id: fact for fact in misspelled if fact.id not in before}
+            before |= untouched
+            after = {id: _respelled(fact, respelled) for id, fact in (after | untouched).items()}
         self._drop += [
             *self._old_claims,
             *self._old_mentions,
@@ -125,72 +139,60 @@ class Revision:
         return Outcome(before, after, self._drop)
 
     def _settle_names(self) -> None:
-        if self._old_mentions:
-            gone = {(mention.episode, mention.key) for mention in self._old_mentions}
-            keys = {key for _, key in gone}
-            query = self.names.query(keys_of(self._old_mentions))
-            rows, mentions = self._transaction.read(query, having(MentionRow, "key", keys))
-            self.names.take(query, rows)
-            left = grouped((m for m in mentions if (m.episode, m.key) not in gone), lambda m: [m.key])
-            for key in sorted(keys):
-                self.names.recount(key, left.get(key, []))
+        gone = set(self._old_mentions)
+        left = grouped(self._namesakes - gone, lambda mention: [mention.key])
+        for key in sorted({mention.key for mention in gone}):
+            self.names.recount(key, left.get(key, []))
         self.names.absorb(self._new_mentions)
         self.names.settle()
 
-    def _move(self, keys: Sequence[str]) -> None:
-        """Write again the mentions and claims of names that now stand for another entity."""
-        if not keys:
-            return
-        gone = {(mention.episode, mention.key) for mention in self._old_mentions}
-        (stored,) = self._transaction.read(having(MentionRow, "key", keys))
-        mentions = [mention for mention in stored if (mention.episode, mention.key) not in gone]
-        (claims,) = self._transaction.read(having(ClaimRow, "episode", [m.episode for m in mentions]))
-        removed, moving = {claim.id for claim in self._old_claims}, set(keys)
-        claims = [c for c in claims if c.id not in removed and moving & set(map(name_key, _names_in(c)))]
-        self._new_mentions += mentions
+    def _follow_names(self, moved: set[str], respelled: Collection[str]) -> list[FactRow]:
+        """Write again the mentions and claims of names that now stand for another entity.
+
+        It returns the stored facts of the entities that are spelled otherwise now, read in the same trip.
+        """
+        of_moved = having(MentionRow, "key", moved)
+        beside = having(MentionRow, "episode", (), Lead(of_moved, "episode"))
+        names = name_selects((), Lead(beside, "key"))
+        found: Any = self._transaction.read(
+            of_moved,
+            beside,
+            having(ClaimRow, "episode", (), Lead(of_moved, "episode")),
+            *(having(FactRow, end, respelled) for end in ("subject", "object")),
+            *names,
+        )
+        mentions, _, claims, leaving, arriving, *rows = found
+        self.names.take(names, rows)
+        gone, removed = set(self._old_mentions), {claim.id for claim in self._old_claims}
+        claims = [c for c in claims if c.id not in removed and moved & set(map(name_key, _names_in(c)))]
+        self._new_mentions += [mention for mention in mentions if mention not in gone]
         self._old_claims += claims
         self._new_claims += claims
+        return [*leaving, *arriving]
 
     def _derive(self, new: list[ClaimRow]) -> tuple[dict[str, FactRow], dict[str, FactRow]]:
         transaction, rules = self._transaction, rules_of(self.header)
         seeds: list[ClaimRow | FactRow] = [*self._old_claims]
         if self._base.seq and (relations := changed_relations(self._base, self.header)):
             seeds += transaction.read(having(FactRow, "relation", relations))[0]
-        if not (seeds or new):
-            return {}, {}
-        is_latest = not seeds and all(claim.recorded > self._base.recorded for claim in new)
-        if is_latest and (appended := try_append(transaction, rules, new)):
-            before, facts = appended
-        else:
-            claims, before = load_timelines(transaction, rules, [*seeds, *new], with_facts=True)
+        before: list[FactRow] = []
+        after: list[FactRow] = []
+        if not seeds and all(claim.recorded > self._base.recorded for claim in new):
+            before, after, new = take_short_cuts(transaction, rules, new, self.foreseen)
+        if seeds or new:
+            claims, stored = load_timelines(transaction, rules, [*seeds, *new], with_facts=True)
             for claim in self._old_claims:
                 claims.pop(claim.id, None)
-            facts = derive((claims | {claim.id: claim for claim in new}).values(), rules)
-        return before, {fact.id: fact for fact in self._named(facts, before.values())}
+            before += stored.values()
+            after += derive((claims | {claim.id: claim for claim in new}).values(), rules)
+        return {f.id: f for f in before}, {f.id: f for f in named(self.names, after, before)}
 
-    def _named(self, facts: Sequence[FactRow], stored: Iterable[FactRow]) -> list[FactRow]:
-        names = {k: n for f in stored for k, n in ((f.subject, f.subject_name), (f.object, f.object_name))}
-        unnamed = {key for fact in facts for key in (fact.subject, fact.object)} - names.keys()
-        self.names.load(unnamed)
-        names |= {key: row.name for key in unnamed if (row := self.names.get(key))}
-        return [f._replace(subject_name=names[f.subject], object_name=names[f.object]) for f in facts]
 
-    def _rename(self, keys: Sequence[str], before: dict[str, FactRow], after: dict[str, FactRow]) -> None:
-        """Carry a new spelling of an entity into its facts."""
-        if not keys:
-            return
-        names = {key: row.name for key in keys if (row := self.names.get(key))}
-        for facts in self._transaction.read(
-            having(FactRow, "subject", keys), having(FactRow, "object", keys)
-        ):
-            for fact in facts:
-                if fact.id not in before:
-                    before[fact.id] = after[fact.id] = fact
-        for id, fact in after.items():
-            after[id] = fact._replace(
-                subject_name=names.get(fact.subject, fact.subject_name),
-                object_name=names.get(fact.object, fact.object_name),
-            )
+def _respelled(fact: FactRow, names: Mapping[str, str]) -> FactRow:
+    return fact._replace(
+        subject_name=names.get(fact.subject, fact.subject_name),
+        object_name=names.get(fact.object, fact.object_name),
+    )
 
 
 def _names_in(claim: ClaimRow) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar, overload
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, overload
 
 from graphmem.model.errors import StoreError
 from graphmem.model.rows import FactRow, NamespaceRow, PassageRow, Row
@@ -33,6 +33,19 @@ class Query(Generic[R]):
     row: type[R]
 
 
+class Lead(NamedTuple):
+    """The values of a column in the rows that an earlier query of the same read finds."""
+
+    query: Query[Any]
+    column: str
+    first: int | None = None
+    """How many of its strings count, if the column is a list."""
+
+    def among(self, queries: Sequence[Query[Any]]) -> int:
+        """Its query's position."""
+        return [query is self.query for query in queries].index(True)
+
+
 @dataclass(frozen=True)
 class Select(Query[R]):
     """The rows whose `by` columns equal one of `keys`. Order, offset and limit apply to each key.
@@ -47,11 +60,13 @@ class Select(Query[R]):
     order: tuple[str, ...] = ()
     limit: int | None = None
     offset: int = 0
+    leads: tuple[Lead, ...] = ()
+    """More keys, for a select by one column. They save a round trip."""
 
 
-def having(row: type[R], column: str, values: Collection[Any]) -> Select[R]:
-    """The rows that have one of `values` in `column`."""
-    return Select(row, (column,), [(value,) for value in dict.fromkeys(values)])
+def having(row: type[R], column: str, values: Collection[Any], *leads: Lead) -> Select[R]:
+    """The rows that have one of `values` in `column`, or one that a lead gives."""
+    return Select(row, (column,), [(value,) for value in dict.fromkeys(values)], leads=leads)
 
 
 def overlapping(start: int, end: int) -> dict[str, tuple[int, int]]:
@@ -114,8 +129,9 @@ def header_of(reader: Reader) -> NamespaceRow:
 class Transaction(Reader, Protocol):
     """A reader that holds the namespace's write lock, and sees its own writes."""
 
-    header: NamespaceRow
-    """The namespace's row as it stood when the lock was taken."""
+    @property
+    def header(self) -> NamespaceRow:
+        """The namespace's row as it stood when the lock was taken. Asking after a read may save a trip."""
 
     def write(self, put: Sequence[Row] = (), drop: Sequence[Row] = ()) -> None:
         """Remove `drop`, then insert or replace `put`, each by its table's key."""
@@ -143,7 +159,10 @@ class Store(Protocol):
     """How many of a namespace's newest passages are worth loading into a process; None for all."""
 
     def view(self, namespace: str, work: Callable[[Reader], T]) -> T:
-        """Run `work` on the namespace. It may run more than once."""
+        """Run `work` on one state of the namespace. It may run more than once."""
+
+    def glance(self, namespace: str, work: Callable[[Reader], T]) -> T:
+        """Like `view`, but it never waits for another's commit, and so may see a part of one."""
 
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
         """Run `work` under the namespace's lock, and commit all of it or none. It may run more than once."""

@@ -45,7 +45,7 @@ def _onset(claim: ClaimRow) -> int:
     return start if plain and ended and start <= claim.said else ALWAYS
 
 
-def onset(claims: Sequence[ClaimRow]) -> int:
+def earliest(claims: Sequence[ClaimRow]) -> int:
     """The first instant that any of the claims speaks of, or was said at."""
     return min(t for claim in claims for t in (claim.said, claim.start, claim.stop) if t is not None)
 
@@ -55,7 +55,10 @@ def can_append(claims: Sequence[ClaimRow], rules: Rules) -> bool:
     relations = {member for claim in claims for member in rules.family(claim.relation)}
     # A symmetric relation that is broad ties the timelines of many subjects together.
     return not (
-        any(is_wide(claim) or claim.kind == "cancels" for claim in claims)
+        any(not claim.object or claim.kind in ("cancels", "corrects", "retracts") for claim in claims)
+        or any(
+            claim.single and (claim.kind == "happened" or rules[claim.relation].symmetric) for claim in claims
+        )
         or any(rules[r].timeless or (rules[r].symmetric and len(rules.family(r)) > 1) for r in relations)
         or any(rules[r].symmetric and rules.is_broad(r) for r in relations)
     )
@@ -65,7 +68,7 @@ def append(open_facts: Sequence[FactRow], claims: Sequence[ClaimRow], rules: Rul
     """`open_facts` as they stand after `claims`, and the new facts; None if the full function is needed.
 
     The claims must pass `can_append` and be recorded last, and no earlier claim of their timelines may
-    reach their `onset`.
+    reach their `earliest`.
     """
     stand_ins = [stand_in(fact) for fact in open_facts]
     held = {state(claim, rules).value for claim in stand_ins}

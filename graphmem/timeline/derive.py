@@ -48,13 +48,14 @@ def derive(claims: Iterable[ClaimRow], rules: Rules) -> list[FactRow]:
 def _event_spans(events: list[Statement]) -> list[Span]:
     """One span for each thing that happened at one time. Events end nothing (rule 15)."""
     spans = []
-    for told in grouped(events, lambda s: [(s.value, s.dated_start, s.start[:2], _event_end(s).at)]).values():
+    for told in grouped(events, lambda s: [(s.value, s.dated_start, s.start[:2], event_end(s).at)]).values():
         first = told[0]
-        spans.append(Span(first, first.start if first.dated_start else None, _event_end(first), openers=told))
+        spans.append(Span(first, first.start if first.dated_start else None, event_end(first), openers=told))
     return spans
 
 
-def _event_end(s: Statement) -> Mark:
+def event_end(s: Statement) -> Mark:
+    """The end of the period in which something happened; for an undated event, when it was told."""
     last = s.stop if s.dated_stop else s.start
     return last._replace(at=last.until) if s.dated_start or s.dated_stop else last
 

@@ -23,6 +23,8 @@ class Rules:
             for other in filter(None, (relation.opposite, relation.ends_with)):
                 family = self.family(key) | self.family(other)
                 self._families.update(dict.fromkeys(family, family))
+        leading = (key for key, rule in self.relations.items() if self.is_single(key) or rule.ends_with)
+        self._broad = {member for key in leading for member in self.family(key)}
 
     def __getitem__(self, relation: str) -> Relation:
         return self.relations.get(relation, _UNDECLARED)
@@ -39,7 +41,7 @@ class Rules:
 
     def is_broad(self, relation: str) -> bool:
         """Whether a claim about one value can bear on the subject's other values."""
-        return any(self.is_single(member) or self[member].ends_with for member in self.family(relation))
+        return relation in self._broad
 
     def depth(self, relation: str) -> int:
         """How many `ends_with` steps lie above a relation. Those above it are derived first."""

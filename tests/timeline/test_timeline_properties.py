@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphmem.model.time import FOREVER
-from graphmem.timeline.append import append, can_append, onset
+from graphmem.timeline.append import append, can_append, earliest
 from graphmem.timeline.derive import derive
 from tests.claims import DAYS, FAMILIES, PLAIN, RULES, TIMES, claims, holds, starts, timelines
 
@@ -62,7 +62,7 @@ def test_the_append_short_cut_equals_the_full_function():
     @given(appends())
     def check(drawn):
         old, new = drawn
-        if not can_append(new, RULES) or any(claim.reach >= onset(new) for claim in old):
+        if not can_append(new, RULES) or any(claim.reach >= earliest(new) for claim in old):
             return
         facts = derive(old, RULES)
         changed = append([fact for fact in facts if fact.stop is None], new, RULES)
@@ -77,5 +77,5 @@ def test_the_append_short_cut_equals_the_full_function():
 
 
 def test_consecutive_days_of_an_import_take_the_short_cut():
-    assert starts("a", "2020-01-01").reach < onset([starts("b", "2020-01-02")])
-    assert holds("a", "2020-01-01T10:00").reach < onset([holds("b", "2020-01-01T10:00:00.001")])
+    assert starts("a", "2020-01-01").reach < earliest([starts("b", "2020-01-02")])
+    assert holds("a", "2020-01-01T10:00").reach < earliest([holds("b", "2020-01-01T10:00:00.001")])

@@ -118,6 +118,7 @@ class Neo4jInspection(Neo4jTransaction):
             self.write(rows[first : first + _BATCH])
 
     def _stream(self, statement: str) -> Iterator[Any]:
+        self.lock()
         return iter(self._transaction.run(statement, self._scope))
 
 

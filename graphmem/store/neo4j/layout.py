@@ -36,6 +36,7 @@ LABELS: dict[type[Row], tuple[str, ...]] = {
 EDGE_TABLES = (MentionRow, LinkRow)
 STRUCTURAL_TYPES = ("MENTIONS", "SUBJECT", "OBJECT", "ALIAS_OF", "CLAIMS", "HAS_PASSAGE", "RESTS_ON")
 TEXT_INDEX = "graphmem_text"
+_USUAL_WIDTH = 384
 
 
 def namespace_token(namespace: str) -> str:
@@ -68,7 +69,7 @@ def schema() -> Iterator[str]:
     """The statements that prepare a database. Each may be run again."""
     yield "CREATE CONSTRAINT graphmem_format IF NOT EXISTS FOR (n:GraphmemStore) REQUIRE n.id IS UNIQUE"
     for row, labels in LABELS.items():
-        for label in labels:
+        for label in () if row is TokensRow else labels:
             name, target = f"graphmem_{label.lower()}", f"IF NOT EXISTS FOR {pattern(row, label)}"
             if row in EDGE_TABLES:
                 yield f"CREATE INDEX {name} {target} ON ({properties(KEYS[row])})"
@@ -80,6 +81,8 @@ def schema() -> Iterator[str]:
         f"CREATE FULLTEXT INDEX {TEXT_INDEX} IF NOT EXISTS FOR (n:Episode) ON EACH [n.text, n.gm_ns] "
         "OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}"
     )
+    # Made after the first write, as other widths are, it would have every statement planned a second time.
+    yield vector_index(_USUAL_WIDTH)
 
 
 def vector_name(width: int) -> str:

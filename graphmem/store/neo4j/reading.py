@@ -6,7 +6,7 @@ from typing import Any
 
 from graphmem.model.rows import PassageRow, Row, Strings
 from graphmem.store.neo4j import layout
-from graphmem.store.protocol import Propose, Query, Select, Walk
+from graphmem.store.protocol import Lead, Propose, Query, Select, Walk
 from graphmem.store.tables import INDEXES, KEYS, Columns, column_types, memoised, ordering
 
 _MAX_WORDS = 64
@@ -14,7 +14,25 @@ _MAX_WORDS = 64
 _OVERFETCH = 4
 
 
-def compile_query(query: Query[Any], q: str) -> tuple[str, dict[str, Any]]:
+def compile_queries(queries: Sequence[Query[Any]], *, count: bool) -> tuple[str, dict[str, Any]]:
+    """Clauses that bind `q0`, `q1` and so on to each query's rows or their number, and their parameters."""
+    calls, parameters = [], {}
+    for i, query in enumerate(queries):
+        leads = query.leads if isinstance(query, Select) else ()
+        sources = ", ".join(dict.fromkeys(f"q{lead.among(queries)}" for lead in leads))
+        values = "".join(_lead(lead, f"q{lead.among(queries)}") for lead in leads)
+        cypher, parameters[f"q{i}"] = _compile(query, f"q{i}", values)
+        result = "count(n)" if count else f"collect({columns(query.row)})"
+        calls.append(f"CALL ({sources}) {{ {cypher} RETURN {result} AS q{i} }}\n")
+    return "".join(calls), parameters
+
+
+def _lead(lead: Lead, rows: str) -> str:
+    cut = "" if lead.first is None else f"[..{lead.first}]"
+    return f" + [row IN {rows} | row[{lead.query.row._fields.index(lead.column)}]{cut}]"
+
+
+def _compile(query: Query[Any], q: str, leads: str) -> tuple[str, dict[str, Any]]:
     """Cypher that binds each row of the query to `n`, and the value of its parameter `$q`."""
     if isinstance(query, Walk):
         fields = {"entities": list(query.entities), "period": list(query.period), "fanout": query.fanout}
@@ -23,7 +41,11 @@ def compile_query(query: Query[Any], q: str) -> tuple[str, dict[str, Any]]:
         return _propose(query, q)
     assert isinstance(query, Select)
     paged = query.limit is not None or query.offset > 0
-    return _select(q, query.row, query.by, tuple(query.within), query.order, paged), {
+    keys = f"UNWIND ${q}.keys AS key "
+    if leads:
+        # To UNWIND, a single value is a list of one.
+        keys = f"UNWIND ${q}.keys{leads} AS values UNWIND values AS value WITH DISTINCT [value] AS key "
+    return keys + _select(q, query.row, query.by, tuple(query.within), query.order, paged), {
         "keys": [list(key) for key in query.keys],
         "within": [list(bounds) for bounds in query.within.values()],
         "limit": 2**31 - 1 if query.limit is None else query.limit,
@@ -63,7 +85,7 @@ def _select(q: str, row: type[Row], by: Columns, within: Columns, order: Columns
     if len(layout.LABELS[row]) > 1:
         matches = f"CALL (key) {{ {matches} }} RETURN n"
     page = f" SKIP ${q}.offset LIMIT ${q}.limit" if paged else ""
-    return f"UNWIND ${q}.keys AS key CALL (key) {{ {matches}{ordering(order, 'n.{}'.format)}{page} }}"
+    return f"CALL (key) {{ {matches}{ordering(order, 'n.{}'.format)}{page} }}"
 
 
 @memoised
@@ -117,8 +139,8 @@ def _propose(query: Propose, q: str) -> tuple[str, dict[str, Any]]:
 
 @memoised
 def columns(row: type[Row]) -> str:
-    """The list of `n`'s values, in the table's order."""
-    return "[" + ", ".join(f"n.{column}" for column in row._fields) + "]"
+    """The list of `n`'s values, in the table's order. A list of properties is much slower to plan."""
+    return f"[column IN {list(row._fields)} | n[column]]"
 
 
 @memoised

@@ -45,6 +45,9 @@ class Neo4jStore:
     def view(self, namespace: str, work: Callable[[Reader], T]) -> T:
         return self._viewer.view(namespace, work)
 
+    def glance(self, namespace: str, work: Callable[[Reader], T]) -> T:
+        return self._connection.run(lambda managed: work(Neo4jTransaction(managed, namespace)), write=False)
+
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
         return self._locked(Neo4jTransaction, namespace, work)
 
@@ -84,16 +87,16 @@ class Neo4jStore:
 
         def attempt(managed: ManagedTransaction) -> tuple[list[int], T, set[int]]:
             nonlocal doubtful
-            transaction = kind(managed, namespace)
-            marks = transaction.lock(mark)
+            transaction = kind(managed, namespace, mark)
             if doubtful:
-                committed = commits.was_committed(mark, doubtful[0], marks)
+                committed = commits.was_committed(mark, doubtful[0], transaction.marks)
                 if committed is None:
                     raise StoreError(f"{self.location} did not reply, and many others have written since.")
                 if committed:
                     return doubtful
                 doubtful = None
-            doubtful = marks, work(transaction), transaction.vector_widths
+            result = work(transaction)
+            doubtful = transaction.marks, result, transaction.vector_widths
             return doubtful
 
         with self._marks.take() as mark, self._viewer.holding(namespace):

@@ -1,7 +1,7 @@
-"""Writes as Cypher: one statement puts any mix of rows, and one drops them.
+"""Writes as Cypher: one statement drops and puts any mix of rows.
 
 All rows travel in the one map `$rows`. Neo4j plans a statement anew for each size of list parameter, and
-these statements take a second to plan.
+this one takes a second to plan.
 """
 
 from array import array
@@ -22,7 +22,7 @@ from graphmem.model.rows import (
 )
 from graphmem.model.time import ALWAYS
 from graphmem.store.neo4j import layout
-from graphmem.store.tables import KEYS, by_table
+from graphmem.store.tables import KEYS, by_table, key_of
 
 
 def _instant(micros: str) -> str:
@@ -31,8 +31,8 @@ def _instant(micros: str) -> str:
     return f"CASE WHEN {micros} IS NOT NULL THEN datetime('1970-01-01T00:00Z') + {since_1970} END"
 
 
-def _each(table: type[Row], body: str) -> str:
-    return f"CALL () {{ UNWIND $rows.{table.__name__} AS row {body} }}\n"
+def _each(rows: type[Row] | str, body: str) -> str:
+    return f"CALL () {{ UNWIND $rows.{rows if isinstance(rows, str) else rows.__name__} AS row {body} }}\n"
 
 
 def _node(name: str, label: str, column: str, value: str) -> str:
@@ -61,27 +61,30 @@ def _match(table: type[Row], label: str) -> str:
 
 def _remove(table: type[Row]) -> str:
     delete = "DELETE n" if table in layout.EDGE_TABLES else "DETACH DELETE n"
-    return "".join(_each(table, f"{_match(table, label)} {delete}") for label in layout.LABELS[table])
+    rows = f"gone{table.__name__}"
+    return "".join(_each(rows, f"{_match(table, label)} {delete}") for label in layout.LABELS[table])
 
 
+# Two entities may share thousands of edges. The one that changes is usually the newest, which comes first.
 _REMOVE_FACT_EDGES = _each(
-    FactRow,
-    f"""MATCH {_node("n", "Fact", "id", "row.id")}
-    MATCH {_entity("s", "n.subject")} MATCH {_entity("o", "n.object")} WITH n, s, o
-    MATCH (s)-[r]->(o) WHERE r.id = n.id AND r.gm_ns = $ns DELETE r""",
+    "undrawn",
+    f"""MATCH {_node("n", "Fact", "id", "row")}
+    MATCH {_entity("s", "n.subject")} MATCH {_entity("o", "n.object")}
+    CALL (n, s, o) {{ MATCH (s)-[r]->(o) WHERE r.id = n.id AND r.gm_ns = $ns RETURN r LIMIT 1 }} DELETE r""",
 )
+# A row of these tables is replaced by removing it, since its edges may lead elsewhere now.
+_REDRAWN = (MentionRow, LinkRow, ClaimRow)
+# A passage's tokens are on its node.
+_REMOVED = (*_REDRAWN, FactRow, PassageRow, EpisodeRow, NameRow)
 
 _FIND_NAME = f"""OPTIONAL MATCH {_entity("entity", "row.key")}
     OPTIONAL MATCH {_node("alias", "Alias", "key", "row.key")} WITH row, coalesce(entity, alias) AS n"""
 
-DROP = _REMOVE_FACT_EDGES + "".join(_remove(table) for table in KEYS if table is not NamespaceRow)
-
-PUT = "".join(
+WRITE = "".join(
     [
         # Edges go first, while their ends still bear the labels and keys that they were drawn to.
         _REMOVE_FACT_EDGES,
-        _remove(MentionRow),
-        _remove(LinkRow),
+        *map(_remove, _REMOVED),
         _each(NamespaceRow, "MATCH (n:Namespace {gm_ns: $ns}) SET n += row"),
         _each(
             EpisodeRow,
@@ -120,7 +123,6 @@ PUT = "".join(
             f"""MATCH {_episode("row.episode")} MATCH {_episode("row.source", "source")}
             CREATE (episode)-[n:RESTS_ON]->(source) SET n = row, n.gm_ns = $ns""",
         ),
-        _remove(ClaimRow),
         _each(
             ClaimRow,
             f"""MATCH {_episode("row.episode")} MATCH {_entity("s", "row.subject")}
@@ -148,17 +150,17 @@ CLEAR = "".join(
 )
 
 
-def drop_parameters(rows: Sequence[Row]) -> dict[str, Any]:
-    tables = by_table(rows)
-    return {
-        table.__name__: [{column: getattr(row, column) for column in key} for row in tables.get(table, ())]
-        for table, key in KEYS.items()
+def parameters(put: Sequence[Row], drop: Sequence[Row]) -> dict[str, Any]:
+    """The value of `$rows` in `WRITE`."""
+    tables, dropped = by_table(put), by_table(drop)
+    parameters: dict[str, list[Any]] = {
+        table.__name__: [row._asdict() for row in tables.get(table, ())] for table in KEYS
     }
-
-
-def put_parameters(rows: Sequence[Row]) -> dict[str, Any]:
-    tables = by_table(rows)
-    parameters = {table.__name__: [row._asdict() for row in tables.get(table, ())] for table in KEYS}
+    for table in _REMOVED:
+        gone = (*dropped.get(table, ()), *(tables.get(table, ()) if table in _REDRAWN else ()))
+        keys = dict.fromkeys(map(key_of, gone))
+        parameters[f"gone{table.__name__}"] = [dict(zip(KEYS[table], key, strict=True)) for key in keys]
+    parameters["undrawn"] = list({fact.id for each in (tables, dropped) for fact in each.get(FactRow, ())})
     for name in parameters[NameRow.__name__]:
         name["gm_labels"] = ["Entity", *layout.type_label(name["type"])] if name["canonical"] else ["Alias"]
     parameters["embeddings"] = [

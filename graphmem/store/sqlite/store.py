@@ -65,6 +65,8 @@ class SQLiteStore:
         with self._transaction(write=False) as connection:
             return work(SQLiteTransaction(connection, namespace))
 
+    glance = view
+
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
         with self._transaction(write=True) as connection:
             transaction = SQLiteTransaction(connection, namespace)

@@ -1,13 +1,15 @@
 """One namespace's rows, through one SQLite connection."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from graphmem.model.rows import FactRow, NamespaceRow, Row
 from graphmem.store.protocol import Query, Select, Walk, header_of
 from graphmem.store.sqlite import sql
 from graphmem.store.tables import KEYS, by_table, key_of
+
+Key = tuple[Any, ...]
 
 
 class SQLiteTransaction:
@@ -23,10 +25,18 @@ class SQLiteTransaction:
         self.header = header_of(self)
 
     def read(self, *queries: Query[Any]) -> Any:
-        return tuple(self._walk(q) if isinstance(q, Walk) else self._select(q) for q in queries)
+        found: list[list[Any]] = []
+        for query in queries:
+            if isinstance(query, Walk):
+                found.append(self._walk(query))
+            else:
+                assert isinstance(query, Select)
+                rows = self._run(query, _keys(query, queries, found), count=False)
+                found.append(list(map(sql.decoder(query.row), rows)))
+        return tuple(found)
 
     def count(self, *selects: Select[Any]) -> tuple[int, ...]:
-        return tuple(sum(n for (n,) in self._run(select, count=True)) for select in selects)
+        return tuple(sum(n for (n,) in self._run(select, select.keys, count=True)) for select in selects)
 
     def write(self, put: Sequence[Row] = (), drop: Sequence[Row] = ()) -> None:
         for table, rows in by_table(drop).items():
@@ -39,13 +49,12 @@ class SQLiteTransaction:
         for table in KEYS.keys() - {NamespaceRow}:
             self._connection.execute(f"DELETE FROM {sql.table(table)} WHERE namespace = ?", [self._namespace])
 
-    def _select(self, query: Any) -> list[Any]:
-        return list(map(sql.decoder(query.row), self._run(query, count=False)))
-
-    def _run(self, select: Select[Any], *, count: bool) -> list[Any]:
+    def _run(self, select: Select[Any], keys: Collection[Key], *, count: bool) -> list[Any]:
+        if not keys:
+            return []
         statement, rest = sql.select(select, count=count)
         found: list[Any] = []
-        for key in select.keys:
+        for key in keys:
             found += self._connection.execute(statement, (self._namespace, *key, *rest))
         return found
 
@@ -68,3 +77,14 @@ class SQLiteTransaction:
             for values in self._connection.execute(sql.edges(end, FactRow), parameters)
         }
         return sorted(facts, key=lambda f: (f.holds_to, f.holds_from, f.id), reverse=True)[: walk.fanout]
+
+
+def _keys(select: Select[Any], queries: Sequence[Query[Any]], found: Sequence[list[Row]]) -> Collection[Key]:
+    if not select.leads:
+        return select.keys
+    keys = list(select.keys)
+    for lead in select.leads:
+        for row in found[lead.among(queries)]:
+            value = getattr(row, lead.column)
+            keys += [(each,) for each in value[: lead.first]] if isinstance(value, tuple) else [(value,)]
+    return dict.fromkeys(keys)

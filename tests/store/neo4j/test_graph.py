@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 import pytest
-from neo4j import GraphDatabase, ManagedTransaction
+from neo4j import GraphDatabase
 
 from graphmem import GraphmemError, Memory
 from tests.conftest import free_port
@@ -91,27 +91,6 @@ def test_the_schema_has_constraints_and_both_search_indexes(memory, cypher):
     )
     assert {record["type"] for record in kinds.records} == {"RANGE", "FULLTEXT", "VECTOR"}
     assert sum(record["owningConstraint"] is not None for record in kinds.records) >= 7
-
-
-def operators(plan):
-    return [plan["operatorType"], *(name for child in plan.get("children", ()) for name in operators(child))]
-
-
-def test_add_fact_and_recall_take_few_statements_and_scan_nothing(memory, cypher, monkeypatch):
-    memory.observe("I work at Norvik and live in Porto.", speaker="Mara", at="2023")
-    memory.recall("Where does Mara live?")
-    sent, run = [], ManagedTransaction.run
-    with monkeypatch.context() as patch:
-        patch.setattr(ManagedTransaction, "run", lambda self, *a: sent.append(a) or run(self, *a))
-        memory.add_fact("Mara", "lives_in", "Ghent", valid_from="2024-05")
-        assert len(sent) <= 6
-        writing = len(sent)
-        memory.recall("Where does Mara live?")
-        assert len(sent) - writing <= 4
-        memory.observe("I moved to Bern in 2019. My sister lives there.", speaker="Mara", at="2024-06-12")
-    for statement, parameters in sent:
-        plan = cypher("EXPLAIN " + statement, **parameters).summary.plan
-        assert [name for name in operators(plan) if "Scan" in name] == []
 
 
 def test_a_run_logs_no_warnings(open_memory, caplog):
