@@ -24,7 +24,7 @@ class Trips:
         self, queries: Sequence[Query[Any]], passages: Iterable[int] = (), episodes: Iterable[str] = ()
     ) -> list[list[Any]]:
         """The answers to `queries`. On the way it fills `details` and `episodes`."""
-        every = [
+        every: list[Query[Any]] = [
             having(TokensRow, "seq", [seq for seq in passages if seq not in self.details]),
             having(EpisodeRow, "id", [id for id in episodes if id not in self.episodes]),
             *queries,
