@@ -77,6 +77,8 @@ class Race:
         self._given, self._stack, self._workers = options.given_neo4j, ExitStack(), {}
         self._ours, self._theirs = options.folder("peers-graphmem"), options.work / "peers"
         self._theirs.mkdir(exist_ok=True)
+        for side in {*EMBEDDED, *ON_NEO4J}:
+            python_of(side, self.work)  # Now, so that no start is timed with it.
         if not (self._theirs / "pipeline").exists():
             load_parser().to_disk(self._theirs / "pipeline")
         if not (self._theirs / "vectors.npy").exists():

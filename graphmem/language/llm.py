@@ -121,16 +121,14 @@ class LLM:
 
         name, reserve = self._cap
         capped = not self._options.keys().isdisjoint(_CAPS)
-        request = {"model": self.model, "messages": messages, **self._options}
+        request: dict[str, Any] = {"model": self.model, "messages": messages, **self._options}
         if not capped:
             request[name] = max_tokens + reserve
+        if schema:
+            request["response_format"] = schema
         completions = self._client.chat.completions
         try:
-            reply: Any = (
-                completions.parse(**request | {"response_format": schema})
-                if schema
-                else completions.create(**request)
-            )
+            reply: Any = completions.parse(**request) if schema else completions.create(**request)
         except openai.LengthFinishReasonError as error:
             reply = error.completion
         except openai.BadRequestError as error:

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[3]
@@ -24,7 +25,7 @@ def python_of(name: str, work: Path) -> Path:
     python, stamp = folder / "bin" / "python", folder / "requirements.txt"
     wanted = "\n".join(REQUIREMENTS[name])
     if name.startswith("graphmem"):
-        wanted += (CHECKOUT / "pyproject.toml").read_text()
+        wanted += str(tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"])
     if not (stamp.exists() and stamp.read_text() == wanted):
         print(f"Making the environment of {name}", file=sys.stderr, flush=True)
         if not python.exists():
@@ -44,7 +45,7 @@ def _create(name: str, folder: Path) -> None:
 
 
 def _run(program: str, *arguments: object) -> None:
-    found = shutil.which(program, path=Path(sys.executable).parent) or shutil.which(program)
+    found = shutil.which(program, path=CHECKOUT / ".venv" / "bin") or shutil.which(program)
     if not found:
         raise SystemExit(f"The environments are made with {program}. Install it.")
     subprocess.run([found, *map(str, arguments)], check=True)
