@@ -27,7 +27,7 @@ class _Edge(NamedTuple):
 
 
 _FACT_PROPERTIES = (
-    *("id", "kind", "relation", "episode_ids", "from_precision", "to_precision", "gm_from", "gm_to"),
+    *("id", "kind", "relation", "episode_ids", "from_precision", "to_precision"),
     *("valid_from", "valid_to", "not_before", "recorded_at"),
 )
 # Each kind of edge: its pattern from a node of the namespace, and what names its two ends.
@@ -127,7 +127,7 @@ def _shown(fact: FactRow) -> tuple[Any, ...]:
     not_before = fact.holds_from if fact.start is None and fact.holds_from != ALWAYS else None
     return (
         *(fact.id, fact.kind, fact.relation_name, fact.episodes, fact.start_precision, fact.stop_precision),
-        *(fact.holds_from, fact.holds_to, fact.start, fact.stop, not_before, fact.recorded),
+        *(fact.start, fact.stop, not_before, fact.recorded),
     )
 
 

@@ -139,7 +139,7 @@ WRITE = "".join(
               valid_from: {_instant("n.start")}, from_precision: n.start_precision,
               valid_to: {_instant("n.stop")}, to_precision: n.stop_precision,
               not_before: {_instant("edge.not_before")}, recorded_at: {_instant("n.recorded")},
-              namespace: $namespace, gm_ns: $ns, gm_from: n.holds_from, gm_to: n.holds_to}}]->(o) }}""",
+              namespace: $namespace, gm_ns: $ns}}]->(o) }}""",
     ]
 )
 
