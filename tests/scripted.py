@@ -47,6 +47,6 @@ class Inquisitive(Scripted):
         recent = context.recent()
         edges = {name: context.edges(name) for name in known}
         far = [end.name for edge in edges.get(speaker, ())[:3] for end in (edge.subject, edge.object)]
-        edges |= {name: context.edges(name) for name in (*far, *(each.name for each in recent[:3]))}
+        edges |= {name: context.edges(name) for name in {*far, *(e.name for e in recent[:3])} - edges.keys()}
         self.answers.append((known, recent, edges))
         return findings

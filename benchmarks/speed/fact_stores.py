@@ -92,6 +92,10 @@ def _kept(path: Path, build: Callable[[Path], None]) -> Path:
             leftover.unlink()
         build(partial)
         partial.rename(path)
+    # A small store is in the system's file cache once it is opened, so a large one is put there too.
+    with path.open("rb") as file:
+        while file.read(2**24):
+            pass
     return path
 
 

@@ -18,7 +18,17 @@ from neo4j import ManagedTransaction
 
 from benchmarks.recall.sets import locomo
 from benchmarks.speed import fact_stores
-from benchmarks.speed.fact_stores import FIRST_DAY, MILLION, TIMELINE, fill, people, person, timeline
+from benchmarks.speed.fact_stores import (
+    FIRST_DAY,
+    MILLION,
+    PEOPLE,
+    THOUSAND,
+    TIMELINE,
+    fill,
+    people,
+    person,
+    timeline,
+)
 from benchmarks.speed.options import Options
 from benchmarks.speed.timing import compare, figure, interleaved
 from graphmem import Memory
@@ -29,7 +39,6 @@ Turn = dict[str, Any]
 
 BATCH, BATCHES = 250, 6
 WRITES, WARM_UP = 60, 10
-EMPTY = "an empty memory"
 
 
 def conversations(data: Path) -> list[Turn]:
@@ -79,8 +88,8 @@ def _against_empty(
         getattr(memory, call)(**arguments)
 
     empty.clear()
-    sides = {EMPTY: partial(write, empty), what: partial(write, full)}
-    compare(f"{call} into {what}", sides, inputs, warm_up=WARM_UP, at_most=2)
+    sides = {"empty": partial(write, empty), "full": partial(write, full)}
+    compare(what.format(call), sides, inputs, warm_up=WARM_UP, at_most=2)
 
 
 def _on_timelines(prefix: str, empty: Memory, location: str | Path, rng: random.Random) -> None:
@@ -98,7 +107,7 @@ def _on_timelines(prefix: str, empty: Memory, location: str | Path, rng: random.
         fill(location, f"timeline-{values}", timeline(values))
         with Memory(location, namespace=f"timeline-{values}") as full:
             for call, kind, inputs in cases:
-                _against_empty(f"{prefix}a timeline of {TIMELINE:,} claims{kind}", call, empty, full, inputs)
+                _against_empty(f"{prefix}{{}} onto {TIMELINE:,} claims{kind}", call, empty, full, inputs)
 
 
 def _on_hubs(empty: Memory, file: Path, data: Path, rng: random.Random) -> None:
@@ -110,7 +119,7 @@ def _on_hubs(empty: Memory, file: Path, data: Path, rng: random.Random) -> None:
         for triple, _ in triples.most_common(WARM_UP + WRITES)
     ]
     with Memory(file) as full:
-        _against_empty("the hubs of ICEWS14", "add_fact", empty, full, events)
+        _against_empty("{} onto the hubs of ICEWS14", "add_fact", empty, full, events)
 
 
 def _one_at_a_time(what: str, memory: Memory, turns: Sequence[Turn]) -> None:
@@ -144,11 +153,14 @@ def on_sqlite(options: Options) -> None:
 
         with Memory(Path(scratch, "empty.db")) as empty:
             with Memory(people(folder, MILLION)) as full:
-                anyone = [person(rng.randrange(100), rng.randrange(1000)) for _ in range(WARM_UP + WRITES)]
+                anyone = [
+                    person(rng.randrange(PEOPLE), rng.randrange(MILLION // THOUSAND))
+                    for _ in range(WARM_UP + WRITES)
+                ]
                 moves = [{"subject": who, "relation": "lives_in", "object": "lives 2010-1"} for who in anyone]
-                _against_empty("a million facts", "add_fact", empty, full, moves)
+                _against_empty("{} into a million facts", "add_fact", empty, full, moves)
                 turns = _undated(told[: WARM_UP + WRITES], speaker=anyone[0])
-                _against_empty("a million facts", "observe", empty, full, turns)
+                _against_empty("{} into a million facts", "observe", empty, full, turns)
             _on_timelines("", empty, folder / "timelines.db", rng)
             _on_hubs(empty, fact_stores.events(folder, options.data), options.data, rng)
 
@@ -164,7 +176,7 @@ def on_neo4j(options: Options) -> None:
         _one_at_a_time("Neo4j: writing one at a time", new, chat[: WARM_UP + 3 * WRITES])
         new.clear()
         _batched("conversations to Neo4j", new, chat[: WARM_UP + 2 * BATCH], None)
-        _on_timelines("Neo4j, ", new, uri, random.Random())
+        _on_timelines("Neo4j: ", new, uri, random.Random())
 
 
 def measure(options: Options) -> None:

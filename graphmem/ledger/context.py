@@ -77,17 +77,17 @@ class BatchContext:
         if own is None:
             return []
         facts, said = self._states_of(own.key), self._episode.said
-        rows = self._names.rows({end for fact in facts for end in (fact.subject, fact.object)})
-        edges = []
+        rows = self._names.rows({fact.subject for fact in facts} | {fact.object for fact in facts})
+        # A speaker may have hundreds, and from one episode to the next nearly all stay as they are.
+        shown = self._familiar.shown.get(own.key, {})
+        edges = self._familiar.shown[own.key] = {}
         for fact in facts:
-            s, o, episode = rows[fact.subject], rows[fact.object], fact.episodes[0]
-            if fact.subject != own.key and self._rules[fact.relation].symmetric:
-                s, o = o, s
-            if s and o:
-                subject = Referent(s.name, s.type, s.nouns, episode)
-                object = Referent(o.name, o.type, o.nouns, episode)
-                edges.append(Edge(subject, fact.relation, object, fact.holds_from <= said < fact.holds_to))
-        return edges
+            makings = fact, rows[fact.subject], rows[fact.object], fact.holds_from <= said < fact.holds_to
+            if (last := shown.get(fact.id)) and last[0] == makings:
+                edges[fact.id] = last
+            elif edge := self._edge(own.key, *makings):
+                edges[fact.id] = makings, edge
+        return [edge for _, edge in edges.values()]
 
     def recent(self) -> Sequence[Referent]:
         self._catch_up(self._asked)
@@ -100,6 +100,16 @@ class BatchContext:
             for m, row in zip(mentions, self._entities([m.key for m in mentions]), strict=True)
             if row
         ]
+
+    def _edge(
+        self, own: str, fact: FactRow, s: NameRow | None, o: NameRow | None, current: bool
+    ) -> Edge | None:
+        if fact.subject != own and self._rules[fact.relation].symmetric:
+            s, o = o, s
+        if s is None or o is None:
+            return None
+        subject, object = (Referent(end.name, end.type, end.nouns, fact.episodes[0]) for end in (s, o))
+        return Edge(subject, fact.relation, object, current)
 
     def _catch_up(self, keys: Collection[str]) -> None:
         """Fetch what is stored about some names, and count in the episodes that were finished."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from graphmem.extraction.protocol import Edge
 from graphmem.ledger.names import kin_of
 from graphmem.model.rows import FactRow, MentionRow, NameRow, NamespaceRow
 from graphmem.model.time import ALWAYS, FOREVER
@@ -59,6 +60,8 @@ class Familiar:
         self.names: dict[str, NameRow | None] = {}
         self.states: dict[str, dict[str, FactRow]] = {}
         """By entity and id: the latest facts that have it at either end."""
+        self.shown: dict[str, dict[str, tuple[object, Edge]]] = {}
+        """By entity and fact: the edges that an extractor was last given, and what each was made of."""
         self._talks: dict[str, _Talk] = {}
 
     def size(self) -> int:
@@ -71,7 +74,7 @@ class Familiar:
         header = self._read(reader, place, *self._missing(keys), ())
         if self.header not in (None, header):
             nearby = self._nearby(place, keys)
-            for table in (self.names, self.states, self._talks):
+            for table in (self.names, self.states, self.shown, self._talks):
                 table.clear()
             header = self._read(reader, place, keys, (), nearby)
         self.header = header

@@ -129,7 +129,7 @@ def _insert(reader: Reader, rules: Rules, claims: Sequence[ClaimRow]) -> Change 
     strands = strands_of(claims, rules)
     by, key = (LINE, (subject, relation)) if strands.lines else (PAIR, (subject, relation, object))
     relatives = Strands(strands.lines - {key}, strands.pairs - {key}, set()).selects(ClaimRow, limit=1)
-    own = (_WIDE, [(*key, False), (*key, True)]) if strands.lines else (PAIR, [key])
+    claim_by, claim_keys = (_WIDE, [(*key, False), (*key, True)]) if strands.lines else (PAIR, [key])
     wide = [(subject, relation, True)] if strands.pairs or not rules.is_single(relation) else []
     obstacles = [*relatives, Select(ClaimRow, _WIDE, wide, limit=1)]
     first, last = window(claims, (), rules)
@@ -142,7 +142,7 @@ def _insert(reader: Reader, rules: Rules, claims: Sequence[ClaimRow]) -> Change 
         )
         leads = (Lead(select, column, _NEAR) for select in selects for column in ("claims", "ended_by"))
         found: Any = reader.read(
-            Select(ClaimRow, *own, stretch, limit=_NEAR),
+            Select(ClaimRow, claim_by, claim_keys, stretch, limit=_NEAR),
             *selects,
             having(ClaimRow, "id", (), *leads),
             *obstacles,

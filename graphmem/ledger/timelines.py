@@ -25,7 +25,7 @@ class Strands(NamedTuple):
 
     def all_lines(self) -> set[tuple[str, str]]:
         """The lines, and those that the other strands are parts of."""
-        return {strand[:2] for strand in (*self.lines, *self.pairs, *self.events)}
+        return self.lines | {pair[:2] for pair in self.pairs} | {event[:2] for event in self.events}
 
     def selects(self, row: type[R], **options: Any) -> list[Select[R]]:
         """The claims or facts of the lines and the pairs."""
