@@ -18,9 +18,17 @@ VALUES = {
 }
 
 
+class Curious(Scripted):
+    """It asks the memory what a real extractor would, which is read outside the lock."""
+
+    def extract(self, episode, context):
+        context.recent(), context.known(PEOPLE), context.edges("Mara")
+        return super().extract(episode, context)
+
+
 def opened(location, namespace="default"):
     """A memory with no model to load, since a model's threads do not survive a fork."""
-    return Memory(location, namespace=namespace, extractors=[Scripted()], embedder=WordCounts())
+    return Memory(location, namespace=namespace, extractors=[Curious()], embedder=WordCounts())
 
 
 def claim(chance):
@@ -33,7 +41,7 @@ def claim(chance):
     }
 
 
-def calls(seed, *, keep=12, reindex=True):
+def calls(seed, *, keep=8, reindex=True):
     """Without end, a call's name and arguments. Each can be repeated, and about `keep` episodes stay."""
     chance, live, ids = random.Random(seed), [], (f"{seed}-{n}" for n in count())
 

@@ -46,7 +46,7 @@ class Neo4jStore:
         return self._viewer.view(namespace, work)
 
     def glance(self, namespace: str, work: Callable[[Reader], T]) -> T:
-        return self._connection.run(lambda managed: work(Neo4jTransaction(managed, namespace)), write=False)
+        return self._viewer.glance(namespace, work)
 
     def update(self, namespace: str, work: Callable[[Transaction], T]) -> T:
         return self._locked(Neo4jTransaction, namespace, work)

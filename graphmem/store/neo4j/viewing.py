@@ -9,15 +9,18 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from types import NoneType
+from typing import Any, get_args
 
 from neo4j import ManagedTransaction
 
 from graphmem.model.errors import StoreError
+from graphmem.model.rows import Row
 from graphmem.store.neo4j import layout
 from graphmem.store.neo4j.connection import NOT_WRITABLE, Connection, code_of
 from graphmem.store.neo4j.transaction import Neo4jTransaction
-from graphmem.store.protocol import Reader, T
+from graphmem.store.protocol import Query, Reader, T
+from graphmem.store.tables import column_types, memoised
 
 Mark = int | None
 
@@ -43,6 +46,25 @@ class _Checked(Neo4jTransaction):
         if {row.pop() for row in rows} - {self._mark}:
             raise _MovedError
         return rows
+
+
+class _Whole(Neo4jTransaction):
+    """Implements `Reader`. Its rows may be of different commits, but none was deleted while it was read."""
+
+    def read(self, *queries: Query[Any]) -> Any:
+        try:
+            found = super().read(*queries)
+        except TypeError:
+            raise _MovedError from None
+        if any(row[_last_required(type(row))] is None for rows in found for row in rows):
+            raise _MovedError
+        return found
+
+
+@memoised
+def _last_required(row: type[Row]) -> int:
+    """Columns are read in order, and once a node is deleted the rest are null."""
+    return max(i for i, kind in enumerate(column_types(row).values()) if NoneType not in get_args(kind))
 
 
 class Viewer:
@@ -79,6 +101,11 @@ class Viewer:
                 with suppress(_MovedError), self.holding(namespace):
                     return run(partial(self._locked, namespace, work), write=True)
         return run(lambda managed: work(Neo4jTransaction(managed, namespace)), write=False)
+
+    def glance(self, namespace: str, work: Callable[[Reader], T]) -> T:
+        with suppress(_MovedError):
+            return self._connection.run(lambda managed: work(_Whole(managed, namespace)), write=False)
+        return self.view(namespace, work)
 
     def _candidates(self, namespace: str) -> Iterator[Mark]:
         if self._may_lock and namespace in self._applied:
