@@ -61,7 +61,7 @@ class Catalog:
         close = np.flatnonzero(likeness >= least)
         best: dict[str, float] = {}
         for position in close[np.argsort(likeness[close], kind="stable")[::-1]].tolist():
-            best.setdefault(snapshot.episodes[position], float(likeness[position]))
+            best.setdefault(snapshot["episode"][position], float(likeness[position]))
         return [(self.rows[id], score) for id, score in best.items()]
 
 

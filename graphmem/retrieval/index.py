@@ -32,8 +32,6 @@ class Snapshot:
     size: int = 0
     columns: dict[str, Records] = field(default_factory=dict)
     postings: Postings = field(default_factory=Postings)
-    episodes: list[str] = field(default_factory=list)
-    """The id of each passage's episode."""
     heads: dict[str, int] = field(default_factory=dict)
     """The position of each episode's first passage."""
     titled: bool = False
@@ -90,7 +88,6 @@ class Index:
             added = _columns(table) | {
                 "head": np.array(list(map(old.heads.setdefault, table.episode, count(size))), np.int32)
             }
-            old.episodes.extend(table.episode)
             for name, values in added.items():
                 self._append(name, values, size, old.size + expected)
             total_vector = total_vector + added["vector"].sum(axis=0, dtype=np.int32).astype(np.int64)
@@ -108,7 +105,6 @@ class Index:
             size,
             columns,
             _with(postings, waiting),
-            old.episodes,
             old.heads,
             old.titled or bool(columns["features"]["title"][old.size :].any()),
             old.total_length + int(columns["length"][old.size :].sum()),
@@ -171,6 +167,7 @@ def _columns(table: Any) -> dict[str, Records]:
             name: np.array(getattr(table, name), np.int64)
             for name in ("seq", "episode_seq", "said", "recorded")
         },
+        "episode": np.array(table.episode, object),
         "features": features,
         # Whole-namespace scans read these, so each gets an array of its own.
         **{name: features[name] for name in ("length", "traits", "speaks_from", "speaks_to")},

@@ -61,7 +61,7 @@ def gather(found: Scan, probe: Probe, positions: Positions) -> Pool:
         present &= found.allowed[window]
     distinct, back = np.unique(window.ravel(), return_inverse=True)
     return Pool(
-        episode=np.array([snapshot.episodes[position] for position in positions.tolist()], object),
+        episode=snapshot["episode"][positions],
         episode_seq=snapshot["episode_seq"][positions],
         said=snapshot["said"][positions],
         features=snapshot["features"].take(positions),

@@ -99,7 +99,7 @@ class Sweep:
     def leading(self, count: int) -> dict[str, float]:
         """The episodes that match best by keyword and vector alone, with their first scores."""
         return {
-            found.snapshot.episodes[found.positions[index]]: float(found.promise[index])
+            found.snapshot["episode"][found.positions[index]]: float(found.promise[index])
             for found in (*self.scans[1:], self.for_facts)
             for index in top(found.promise, count)[::-1].tolist()
         }
