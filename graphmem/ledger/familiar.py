@@ -63,6 +63,7 @@ class Familiar:
         self.shown: dict[str, dict[str, tuple[object, Edge]]] = {}
         """By entity and fact: the edges that an extractor was last given, and what each was made of."""
         self._talks: dict[str, _Talk] = {}
+        self._overtaken = False
 
     def size(self) -> int:
         """How many rows it holds."""
@@ -71,12 +72,15 @@ class Familiar:
 
     def refresh(self, reader: Reader, place: Place, keys: Collection[str]) -> None:
         """`fetch`, in a trip that also finds out whether anyone else has written."""
-        header = self._read(reader, place, *self._missing(keys), ())
-        if self.header not in (None, header):
+        # While others keep writing, what is kept is not worth a trip to check.
+        if not self._overtaken:
+            header = self._read(reader, place, *self._missing(keys), ())
+        if self._overtaken or self.header not in (None, header):
             nearby = self._nearby(place, keys)
             for table in (self.names, self.states, self.shown, self._talks):
                 table.clear()
             header = self._read(reader, place, keys, (), nearby)
+        self._overtaken = self.header not in (None, header)
         self.header = header
 
     def fetch(self, reader: Reader, place: Place, keys: Collection[str]) -> None:

@@ -51,9 +51,11 @@ def record(desk: Desk, requests: Sequence[Request]) -> list[Receipt]:
         try:
             receipts += _record_batch(desk, batch)
         except EpisodeError as error:
-            done = len(receipts)
-            index = done + [request.episode.id for request in batch].index(error.episode_id)
-            where = f"Item {index + 1} of {len(requests)} (index {index}): " if len(requests) > 1 else ""
+            done, ids, where = len(receipts), [request.episode.id for request in batch], ""
+            # It may also be a stored episode, which is read again because its source is replaced.
+            if len(requests) > 1 and error.episode_id in ids:
+                index = done + ids.index(error.episode_id)
+                where = f"Item {index + 1} of {len(requests)} (index {index}): "
             kept = (
                 f"The first {done} items are stored; send the rest again." if done else "Nothing was written."
             )

@@ -71,10 +71,11 @@ def fill(memory):
 
 def rows(memory):
     """All that is stored, but for the numbers that order it."""
-    tables = (EpisodeRow, ClaimRow, MentionRow, LinkRow, NameRow, FactRow, PassageRow)
-    episodes, *rest, passages = memory._desk.read(*map(Select, tables))
+    tables = (EpisodeRow, MentionRow, ClaimRow, LinkRow, NameRow, FactRow, PassageRow)
+    episodes, mentions, *rest, passages = memory._desk.read(*map(Select, tables))
     return (
         [row._replace(seq=0) for row in sorted(episodes, key=lambda row: row.seq)],
+        {row._replace(seq=0) for row in mentions},
         *map(set, rest),
         [row._replace(seq=0, episode_seq=0) for row in sorted(passages)],
     )

@@ -175,3 +175,21 @@ def test_a_source_forgotten_during_extraction_leaves_no_trace(open_memory):
     memory = open_memory(extractors=[Racing()])
     memory.observe("My sister likes tea.")
     assert (len(memory.episodes()), memory.entities()) == (1, [])
+
+
+def test_a_failure_on_an_episode_that_leans_on_a_replaced_one_is_named():
+    class Leaning:
+        broken = False
+
+        def extract(self, episode, context):
+            if episode.text == "She likes tea." and self.broken:
+                raise KeyError("she")
+            yield Claim(subject="Ines", relation="likes", object="tea", depends_on=("source",))
+
+    extractor = Leaning()
+    with Memory(":memory:", extractors=[extractor]) as memory:
+        memory.observe_many([{"text": "Ines came.", "id": "source"}, {"text": "She likes tea."}])
+        extractor.broken = True
+        with pytest.raises(GraphmemError, match=r"Leaning failed on 'She likes tea.*Nothing was written"):
+            memory.observe("Ana came.", id="source")
+        assert memory.get("source").text == "Ines came."

@@ -12,7 +12,7 @@ from graphmem.store.protocol import Query, Select
 # Every plan is made of index seeks, whatever the graph's size, and making one again takes up to a second.
 _PLANNED_ONCE = "CYPHER replan=skip "
 # Writing a property takes the node's lock, and holds it until the transaction ends.
-_LOCK = f"""MERGE (n:Namespace {{gm_ns: $ns}}) ON CREATE SET n += $empty, n.namespace = $namespace
+_LOCK = f"""MERGE (n:Namespace {{gm_ns: $ns}}) ON CREATE SET n += $empty
 SET n.gm_lock = true REMOVE n.gm_lock {commits.LEAVE_MARK}
 WITH {reading.columns(NamespaceRow)} AS header, marks
 """
@@ -27,7 +27,8 @@ class Neo4jTransaction:
 
     def __init__(self, transaction: ManagedTransaction, namespace: str, mark: int | None = None) -> None:
         self._transaction = transaction
-        self._scope = {"ns": layout.namespace_token(namespace), "namespace": namespace}
+        self._scope = {"ns": layout.namespace_token(namespace)}
+        self._namespace = namespace
         self._mark_to_leave = mark
         self._header = NamespaceRow()
         self._marks: list[int] = []
@@ -60,7 +61,7 @@ class Neo4jTransaction:
 
     def write(self, put: Sequence[Row] = (), drop: Sequence[Row] = ()) -> None:
         if put or drop:
-            self._run(writing.WRITE, {"rows": writing.parameters(put, drop)})
+            self._run(writing.WRITE, {"rows": writing.parameters(self._namespace, put, drop)})
             self.vector_widths |= {len(row.vector) for row in put if isinstance(row, PassageRow)}
 
     def clear(self) -> None:
@@ -70,7 +71,8 @@ class Neo4jTransaction:
         """The values that some clauses bind, each under the name of its parameter."""
         if self._mark_to_leave is None:
             return self._run(f"{clauses}RETURN {', '.join(parameters)}", parameters)[0]
-        locking, self._mark_to_leave = {"empty": _EMPTY, "mark": self._mark_to_leave}, None
+        locking = {"empty": _EMPTY | {"namespace": self._namespace}, "mark": self._mark_to_leave}
+        self._mark_to_leave = None
         statement = f"{_LOCK}{clauses}RETURN {', '.join(['header', 'marks', *parameters])}"
         ((header, self._marks, *values),) = self._run(statement, parameters | locking)
         self._header = reading.decoder(NamespaceRow)(header)

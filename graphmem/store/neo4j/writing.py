@@ -1,7 +1,7 @@
 """Writes as Cypher: one statement drops and puts any mix of rows.
 
-All rows travel in the one map `$rows`. Neo4j plans a statement anew for each size of list parameter, and
-this one takes a second to plan.
+All values travel in the one map `$rows`. Neo4j plans a statement anew for each size of a list or string
+parameter, and this one takes a second to plan.
 """
 
 from array import array
@@ -42,7 +42,7 @@ def _node(name: str, label: str, column: str, value: str) -> str:
 def _put_node(table: type[Row]) -> str:
     (column,) = KEYS[table]
     node = _node("n", layout.LABELS[table][0], column, f"row.{column}")
-    return f"MERGE {node} SET n += row, n.namespace = $namespace"
+    return f"MERGE {node} SET n += row, n.namespace = $rows.namespace"
 
 
 def _episode(value: str, name: str = "episode") -> str:
@@ -95,7 +95,7 @@ WRITE = "".join(
             NameRow,
             f"""{_FIND_NAME}
             CALL (row, n) {{ WITH * WHERE n IS NULL CREATE (new:$(row.gm_labels))
-              SET new = row, new.gm_ns = $ns, new.namespace = $namespace }}
+              SET new = row, new.gm_ns = $ns, new.namespace = $rows.namespace }}
             WITH * WHERE n IS NOT NULL
             REMOVE n:$(n.gm_labels) SET n += row SET n:$(row.gm_labels)
             WITH n MATCH (n)-[r:ALIAS_OF]->() WHERE r.gm_ns = $ns DELETE r""",
@@ -127,7 +127,7 @@ WRITE = "".join(
             ClaimRow,
             f"""MATCH {_episode("row.episode")} MATCH {_entity("s", "row.subject")}
             CREATE (episode)-[:CLAIMS]->(n:Claim)-[:SUBJECT]->(s)
-            SET n = row, n.gm_ns = $ns, n.namespace = $namespace, n.at = {_instant("row.said")},
+            SET n = row, n.gm_ns = $ns, n.namespace = $rows.namespace, n.at = {_instant("row.said")},
               n.valid_from = {_instant("row.start")}, n.valid_to = {_instant("row.stop")}
             WITH n, row MATCH {_entity("o", "row.object")} CREATE (n)-[:OBJECT]->(o)""",
         ),
@@ -139,7 +139,7 @@ WRITE = "".join(
               valid_from: {_instant("n.start")}, from_precision: n.start_precision,
               valid_to: {_instant("n.stop")}, to_precision: n.stop_precision,
               not_before: {_instant("edge.not_before")}, recorded_at: {_instant("n.recorded")},
-              namespace: $namespace, gm_ns: $ns}}]->(o) }}""",
+              namespace: $rows.namespace, gm_ns: $ns}}]->(o) }}""",
     ]
 )
 
@@ -150,7 +150,7 @@ CLEAR = "".join(
 )
 
 
-def parameters(put: Sequence[Row], drop: Sequence[Row]) -> dict[str, Any]:
+def parameters(namespace: str, put: Sequence[Row], drop: Sequence[Row]) -> dict[str, Any]:
     """The value of `$rows` in `WRITE`."""
     tables, dropped = by_table(put), by_table(drop)
     parameters: dict[str, list[Any]] = {
@@ -177,4 +177,4 @@ def parameters(put: Sequence[Row], drop: Sequence[Row]) -> dict[str, Any]:
         for fact in tables.get(FactRow, ())
         if fact.conflict != "lost"
     ]
-    return parameters
+    return {"namespace": namespace, **parameters}
