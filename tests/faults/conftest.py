@@ -13,6 +13,11 @@ from graphmem.cli import main
 from graphmem.store.neo4j.layout import namespace_token
 
 
+def pytest_collection_modifyitems(items):
+    """After a restart or a change of indexes Neo4j plans every statement anew, so those tests go last."""
+    items.sort(key=lambda item: "neo4j_server" in getattr(item, "fixturenames", ()))
+
+
 @pytest.fixture
 def spawn():
     """Starts `function(pipe, *arguments)` in a process forked from a warm one. It gives both."""

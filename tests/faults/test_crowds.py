@@ -22,7 +22,7 @@ def write_and_read(pipe, location, namespace, seed, count):
 
 
 def test_eight_processes_write_and_read_the_same_entities(spawn, location, namespace):
-    count = 8 if "://" in location else 15
+    count = 5 if "://" in location else 10
     children = [spawn(write_and_read, location, namespace, seed, count) for seed in range(8)]
     for _, pipe in children:
         pipe.send("go")

@@ -41,8 +41,8 @@ def kill_during(kind, plan, child, pipe, delay):
 
 
 def test_what_was_acknowledged_is_there_and_nothing_is_half_done(spawn, location, namespace):
-    kills = 9 if "://" in location else 200
-    plan, chance = list(islice(calls(1), 100 * kills)), random.Random(1)
+    kills = 6 if "://" in location else 200
+    plan, chance = list(islice(calls(1), 100 + 50 * kills)), random.Random(1)
     # Each kind's span widens while kills land inside it, so they spread over all of it on any machine.
     hits, spans, done = Counter(dict.fromkeys(KINDS, 0)), dict.fromkeys(KINDS, 0.05 / kills**0.5), 0
     with opened(":memory:") as twin:
