@@ -1,5 +1,6 @@
 """graphmem with its defaults."""
 
+from contextlib import closing
 from typing import Any
 
 from benchmarks.speed.sides import LIMIT
@@ -18,6 +19,13 @@ class Side:
 
     def fill(self, turns: list[dict[str, Any]]) -> None:
         self._memory.observe_many(turns)
+
+    def copy(self, place: list[str]) -> None:
+        """Fill it from another store, which spares reading and embedding the turns again."""
+        from graphmem import copy_memory  # Loaded on demand, so a timed start does not pay for it.
+
+        with closing(Side(*place)) as source:
+            copy_memory(source._memory, self._memory)
 
     def recall(self, question: str) -> list[str]:
         return [hit.item.text for hit in self._memory.recall(question, limit=LIMIT).episodes]

@@ -1,4 +1,7 @@
-"""graphmem with the peers' embedder, which shows how much of a difference is ONNX Runtime's."""
+"""graphmem with the peers' embedder, which shows how much of a difference is ONNX Runtime's.
+
+Only the embedder changes: reading text for facts still runs on ONNX Runtime.
+"""
 
 from benchmarks.speed.sides import MODEL, graphmem
 from graphmem.language.models import load_embedder

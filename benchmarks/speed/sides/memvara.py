@@ -14,7 +14,13 @@ _EMBEDDER = LocalEmbedder(MODEL)
 
 class Side:
     def __init__(self, location: str, namespace: str) -> None:
-        self._memory = Memvara(f"{location}/memory.db", embedder=_EMBEDDER, llm=NullLLM(), user=namespace)
+        self._memory = Memvara(
+            f"{location}/memory.db",
+            embedder=_EMBEDDER,
+            llm=NullLLM(),
+            user=namespace,
+            read_max_episodes=LIMIT,
+        )
 
     def write(self, turn: dict[str, Any]) -> None:
         self._memory.add(turn["text"], ts=datetime.fromisoformat(turn["at"]))
