@@ -7,15 +7,16 @@ from graphmem.language.onnx import OnnxEmbedder
 from graphmem.language.transformers import CrossEncoderReranker, TransformerEmbedder
 from graphmem.model.errors import InputError
 
-_DEFAULT = OnnxEmbedder()
+MINI_LM = OnnxEmbedder()
+"""The default embedder, which the text extractor reads with as well."""
 _named_embedder = cache(TransformerEmbedder)
 _named_reranker = cache(CrossEncoderReranker)
 
 
 def load_embedder(embedder: str | Embedder | None) -> Embedder:
     """The default for None, a sentence-transformers model for a name or path, or the embedder itself."""
-    if embedder is None or embedder == _DEFAULT.name:
-        return _DEFAULT
+    if embedder is None or embedder == MINI_LM.name:
+        return MINI_LM
     if isinstance(embedder, str) and embedder.strip():
         return _named_embedder(embedder)
     if isinstance(embedder, str) or not (hasattr(embedder, "name") and hasattr(embedder, "embed")):

@@ -49,9 +49,13 @@ class Cast:
     def edges(self, thing: Thing) -> Sequence[Edge]:
         """The memory's states about a thing."""
         name = thing.known_as or (thing.name if thing is self.speaker else None)
-        if name and name not in self._edges:
+        return self.edges_of(name) if name else ()
+
+    def edges_of(self, name: str) -> Sequence[Edge]:
+        """The same, by the memory's name for it."""
+        if name not in self._edges:
             self._edges[name] = self._context.edges(name)
-        return self._edges[name] if name else ()
+        return self._edges[name]
 
     def state(self, subject: Thing, relation: str, object: Thing) -> None:
         """Note that the episode says that a state holds."""

@@ -76,7 +76,7 @@ def chunk(words: Sequence[Word], lexicon: Lexicon) -> list[Item]:
         elif word.kind in ("pronoun", "there"):
             if word.kind == "there" and not (items and items[-1].key in ("from", "to", "in")):
                 items.append(Item("prep", ANY_PLACE))
-            items.append(Nominal("nominal", word.key, pronoun=True))
+            items.append(Nominal("nominal", word.key, pronoun=True, word=word))
         elif word.kind != "'s":
             items.append(Item(word.kind, word.key))
         position += 1
@@ -114,7 +114,7 @@ def _add_nominal(items: list[Item], words: Sequence[Word], start: int, lexicon: 
     position = start
     while position < len(words) and words[position].kind in ("det", "owner"):
         if words[position].kind == "owner":
-            nominal.owner = Nominal("nominal", words[position].key, pronoun=True)
+            nominal.owner = Nominal("nominal", words[position].key, pronoun=True, word=words[position])
         else:
             nominal.det = words[position].key
         position += 1

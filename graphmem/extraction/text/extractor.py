@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 from graphmem.extraction.protocol import Context, Extractor
 from graphmem.extraction.text.dictionary import Dictionary
 from graphmem.extraction.text.kinds import is_english, settle_kinds
+from graphmem.extraction.text.learned import verdicts
+from graphmem.extraction.text.learned.review import Judge, Review
 from graphmem.extraction.text.lexicon import Lexicon, lexicon_of
 from graphmem.extraction.text.markup import pasted_lines
 from graphmem.extraction.text.reading import read_episode
@@ -30,6 +33,7 @@ class TextExtractor:
 
     def __init__(self, pipeline: str = DEFAULT) -> None:
         self.pipeline = pipeline
+        self._judge: Judge = verdicts
 
     def __repr__(self) -> str:
         return f"TextExtractor({self.pipeline!r})"
@@ -39,16 +43,22 @@ class TextExtractor:
         return self.prepare([episode]).extract(episode, context)
 
     def prepare(self, episodes: Sequence[Episode]) -> Extractor:
-        """Tag the sentences of all the messages in one go."""
+        """Tag and embed all the messages in one go."""
         messages = [each for each in episodes if each.kind == "message"]
-        texts = {_identity(each): split_sentences(each.text, each.at) for each in messages}
-        if sentences := [sentence for own in texts.values() for sentence in own]:
-            tag_sentences(sentences, load_parser(self.pipeline))
-        return _Prepared(self, texts)
+        # The embedder lets go of the interpreter, so it runs beside the tagger.
+        with ThreadPoolExecutor(1) as beside:
+            reviews = beside.map(lambda each: Review(each, self._judge), messages)
+            texts = [split_sentences(each.text, each.at) for each in messages]
+            if sentences := [sentence for own in texts for sentence in own]:
+                tag_sentences(sentences, load_parser(self.pipeline))
+            prepared = zip(texts, reviews, strict=True)
+            return _Prepared(self, dict(zip(map(_identity, messages), prepared, strict=True)))
 
 
 class _Prepared:
-    def __init__(self, extractor: TextExtractor, texts: Mapping[tuple[str, str], list[Sentence]]) -> None:
+    def __init__(
+        self, extractor: TextExtractor, texts: Mapping[tuple[str, str], tuple[list[Sentence], Review]]
+    ) -> None:
         self._extractor = extractor
         self._texts = dict(texts)
 
@@ -56,9 +66,9 @@ class _Prepared:
         if episode.kind != "message":
             return []
         # Reading writes on the words, so a second reading, as in a retried transaction, starts afresh.
-        sentences = self._texts.pop(_identity(episode), None)
-        if sentences is None:
+        if _identity(episode) not in self._texts:
             return self._extractor.extract(episode, context)
+        sentences, review = self._texts.pop(_identity(episode))
         tenures = _tenures(episode, context.vocabulary)
         sentences = [
             each for each in sentences if not any(start <= each.begin < end for start, end in tenures)
@@ -70,7 +80,7 @@ class _Prepared:
         english = [sentence for sentence in sentences if is_english(sentence, dictionary, lexicon)]
         for sentence in english:
             settle_kinds(sentence, dictionary, lexicon)
-        return [*tenures.values(), *read_episode(episode, english, context, lexicon)]
+        return [*tenures.values(), *read_episode(episode, english, context, lexicon, review)]
 
 
 def _tenures(episode: Episode, vocabulary: Vocabulary) -> dict[Span, Claim]:

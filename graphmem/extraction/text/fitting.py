@@ -8,7 +8,7 @@ from graphmem.extraction.text.clause import Clause
 from graphmem.extraction.text.items import Item, Nominal, Time
 from graphmem.extraction.text.lexicon import DATE, PERSON, ROLE, VERSION
 from graphmem.extraction.text.matching import Match
-from graphmem.extraction.text.nouns import version_of, with_of
+from graphmem.extraction.text.nouns import is_short_for, version_of, with_of
 from graphmem.extraction.text.pronouns import Place, holder
 from graphmem.extraction.text.reference import References
 from graphmem.extraction.text.roles import read_role
@@ -196,7 +196,7 @@ class Fitter:
         if thing.key in related:
             thing.sources += filter(None, [related[thing.key].episode_id])
             return thing
-        longer = [each for key, each in related.items() if _is_short_for(thing.key, key)]
+        longer = [each for key, each in related.items() if is_short_for(thing.key, key)]
         unclaimed = thing.known_as is None or bool(thing.types - {place.type})
         return self._cast.remembered(longer[0]) if len(longer) == 1 and unclaimed else None
 
@@ -244,9 +244,3 @@ def _is_cut_short(gerund: Nominal, clause: Clause) -> bool:
 
 
 _COMPLETING = english.PARTICLES | {"into", "about", "to", "myself"}
-
-
-def _is_short_for(short: str, full: str) -> bool:
-    """ "Ranger" for "Ford Ranger", "egg" for "eggs", "Mongo" for "MongoDB"."""
-    clipped = len(short) > 3 and full.isalpha() and full.startswith(short)
-    return clipped or f" {short} " in f" {full} " or short.rstrip("s") == full.rstrip("s")

@@ -33,6 +33,8 @@ class Nominal(Item):
     """The proper name that ends it."""
     det: str = ""
     pronoun: bool = False
+    word: Word | None = None
+    """The pronoun, if the text has one."""
     owner: "Nominal | None" = None
     """ "My", or "Ana" in "Ana's boss"."""
     of: "Nominal | None" = None

@@ -64,3 +64,9 @@ def is_coined(nominal: Nominal) -> bool:
 def may_be_name(nominal: Nominal) -> bool:
     """A coined word, or one such as "Checkout" whose capital the start of a sentence hides."""
     return is_coined(nominal) or (is_bare_noun(nominal) and nominal.words[0].text[0].isupper())
+
+
+def is_short_for(short: str, full: str) -> bool:
+    """ "Ranger" for "Ford Ranger", "egg" for "eggs", "Mongo" for "MongoDB"."""
+    clipped = len(short) > 3 and full.isalpha() and full.startswith(short)
+    return clipped or f" {short} " in f" {full} " or short.rstrip("s") == full.rstrip("s")

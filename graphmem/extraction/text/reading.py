@@ -19,6 +19,8 @@ from graphmem.extraction.text.descriptions import (
 )
 from graphmem.extraction.text.drafts import Draft, finish
 from graphmem.extraction.text.items import Item, Nominal, spell
+from graphmem.extraction.text.learned.outline import Outline
+from graphmem.extraction.text.learned.review import Review
 from graphmem.extraction.text.lexicon import Lexicon
 from graphmem.extraction.text.lists import fold_lists
 from graphmem.extraction.text.mentions import mentions_of
@@ -42,14 +44,15 @@ def clauses_of(sentence: Sentence, items: Sequence[Item], lexicon: Lexicon) -> l
 
 
 def read_episode(
-    episode: Episode, sentences: Sequence[Sentence], context: Context, lexicon: Lexicon
+    episode: Episode, sentences: Sequence[Sentence], context: Context, lexicon: Lexicon, review: Review
 ) -> Iterator[Claim | Mention]:
     """The names and the claims of an episode."""
     pieces = [chunk(sentence.words, lexicon) for sentence in sentences]
     names = {name for items in pieces for item in items if isinstance(item, Nominal) for name in _names(item)}
-    reader = _Reader(episode, Cast(episode, context, lexicon, sorted(names)))
+    reader = _Reader(episode, Cast(episode, context, lexicon, sorted(names | review.names(sentences))))
     for sentence, items in zip(sentences, pieces, strict=True):
         reader.read(sentence, items)
+    review.revise(sentences, reader.cast, reader.drafts, reader.outline)
     corrections.pair_retractions(reader.drafts)
     used = {thing for draft in reader.drafts for thing in (draft.subject, draft.object) if thing}
     yield from mentions_of(reader.cast, used)
@@ -75,6 +78,7 @@ class _Reader:
         self._at = episode.at
         self._references = References(cast)
         self._states = StateReader(self._references, self.drafts, episode.at)
+        self.outline = Outline(self._references.settled, self._states.refused)
         self._correcting = False
         self._unpacked: set[Nominal] = set()
 
@@ -134,6 +138,7 @@ class _Reader:
         return clause
 
     def _read_clause(self, clause: Clause) -> None:
+        self.outline.add(clause)
         references = self._references
         subjects = references.note(clause.subject)
         named: list[Thing] = []

@@ -19,7 +19,8 @@ class References:
     def __init__(self, cast: Cast) -> None:
         self.cast = cast
         self._lexicon = cast.lexicon
-        self._settled: dict[Nominal, list[Thing]] = {}
+        self.settled: dict[Nominal, list[Thing]] = {}
+        """The noun phrases whose meaning is fixed."""
 
     def note(self, nominal: Nominal) -> list[Thing]:
         """Resolve what needs no clause around it, in reading order, and return it."""
@@ -30,12 +31,12 @@ class References:
 
     def settle(self, nominal: Nominal, things: list[Thing]) -> None:
         """Fix a noun phrase's meaning, once a clause has shown it."""
-        self._settled.setdefault(nominal, things)
+        self.settled.setdefault(nominal, things)
 
     def resolve(self, nominal: Nominal, place: Place) -> list[Thing]:
         """What one noun phrase, without the rest of its list, may stand for in this place."""
-        if nominal in self._settled:
-            return self._settled[nominal]
+        if nominal in self.settled:
+            return self.settled[nominal]
         if nominal.same or nominal.name:
             return self._note(nominal)
         return (
@@ -45,15 +46,15 @@ class References:
         )
 
     def _note(self, nominal: Nominal) -> list[Thing]:
-        if nominal not in self._settled:
+        if nominal not in self.settled:
             if nominal.owner and not nominal.owner.pronoun:
                 self._note(nominal.owner)
             if not (things := self._evident(nominal)):
                 return []
-            self._settled[nominal] = things
-        for thing in self._settled[nominal]:
+            self.settled[nominal] = things
+        for thing in self.settled[nominal]:
             self.cast.mention(thing)
-        return self._settled[nominal]
+        return self.settled[nominal]
 
     def _evident(self, nominal: Nominal) -> list[Thing]:
         cast = self.cast

@@ -31,6 +31,8 @@ class StateReader:
         self._lexicon = references.cast.lexicon
         self._drafts = drafts
         self._at = at
+        self.refused: list[Draft] = []
+        """What fits a wording, but claims nothing in its tense or mood."""
 
     def read(self, clause: Clause, named: Sequence[Thing]) -> bool:
         """Draft what the clause says in the packs' terms. False if none of their wordings explains it."""
@@ -46,6 +48,12 @@ class StateReader:
             if timing := timing or unsaid.start_in_view(reading, clause, self._drafts):
                 self._draft(reading, timing, clause)
                 self._draft_riders(reading, chosen, timing, clause, fitter)
+            else:
+                self.refused += [
+                    Draft(subject, reading.relation.name, thing, Timing("holds"), clause.sentence)
+                    for subject in reading.things["subject"]
+                    for thing in self._objects(reading, clause) or ()
+                ]
         return any(
             thing.name for each in chosen for thing in each.things.get("object", each.things["subject"])
         )

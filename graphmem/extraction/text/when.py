@@ -42,7 +42,7 @@ def when_of(clause: Clause, at: datetime, tense: Tense, skip: Time | None = None
     when = When()
     for time in reversed(_times(clause, skip)):
         if phrase := read_time(time, clause.sentence, at, _tense(time, clause, tense)):
-            when = _with(when, phrase, time.key)
+            when = with_phrase(when, phrase, time.key)
     if when.start and when.end and when.end.until <= when.start.at:
         return when._replace(end=None)
     return when
@@ -77,7 +77,7 @@ def _tense(time: Time, clause: Clause, tense: Tense) -> Tense:
     return tense
 
 
-def _with(when: When, phrase: Phrase, preposition: str) -> When:
+def with_phrase(when: When, phrase: Phrase, preposition: str) -> When:
     if phrase.shape == "duration":
         return when._replace(lasting=phrase.first)
     if phrase.shape == "range":

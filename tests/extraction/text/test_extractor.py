@@ -43,9 +43,9 @@ def test_threads_share_one_pipeline(extract):
 @pytest.mark.parametrize(
     "text", ["I work at Norvik and live in Porto.", "I moved to Ghent last month.", "Thanks!"]
 )
-def test_a_plain_message_asks_the_memory_twice_at_most(extract, context, text):
+def test_a_plain_message_asks_the_memory_each_thing_once_at_most(extract, context, text):
     extract(text)
-    assert context.calls.total() <= 2
+    assert max(context.calls.values(), default=0) <= 1
 
 
 def test_a_text_longer_than_spacy_takes_is_read_to_its_end(claims):

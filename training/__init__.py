@@ -1,0 +1,1 @@
+"""Trains the text extractor's network. See README.md."""
