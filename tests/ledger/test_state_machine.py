@@ -70,6 +70,9 @@ class Machine(RuleBasedStateMachine):
         self.memories = [store.scope(namespace) for store in self.stores]
         self.ids = (f"e{n}" for n in range(1000))
 
+    def teardown(self):
+        assert [problem for memory in self.memories for problem in memory.check().problems] == []
+
     def everywhere(self, call, *arguments, **options):
         outcomes = []
         for memory in self.memories:
