@@ -93,7 +93,7 @@ def measure(options: Options) -> None:
         memory.observe("I live in Porto, and have worked at Norvik since 2019.", speaker="Mara")
         attempts = {name: partial(_refuse, each) for name, each in _refusals(memory, Path(scratch)).items()}
         for name, taken in interleaved(attempts, range(ROUNDS)).items():
-            figure(f"Refusing {name} at ten times its limit", 1000 * max(taken), "ms", at_most=QUICK_MS)
+            figure(f"Refusing {name}, far past its limit", 1000 * max(taken), "ms", at_most=QUICK_MS)
 
         _growth("find_periods", lambda _, text: find_periods(text, "2024-06-12"), TEXTS)
         _growth("recall", lambda _, text: memory.recall(text), TEXTS)
