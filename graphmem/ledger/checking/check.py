@@ -115,7 +115,7 @@ def _counted(
         if not (isinstance(getattr(stored, name), int) and getattr(stored, name) >= value)
     }
     findings = [f"{name} is {getattr(stored, name)}, and must be at least {behind[name]}" for name in behind]
-    header = evidence.header._replace(**behind)  # type: ignore[arg-type]
+    header = evidence.header._replace(**behind)
     if episodes and not header.embedder:
         header = header._replace(embedder=desk.embedder.name)
         findings.append(f"no embedder is named, so it is taken to be {header.embedder}")
