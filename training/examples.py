@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmem import Memory
-from graphmem.extraction import Claim, Context, Mention, TextExtractor
+from graphmem.extraction import Claim, Context, Mention
+from graphmem.extraction.text.batch import Batch
 from graphmem.extraction.text.drafts import Draft
 from graphmem.extraction.text.learned.features import KINDS, Features
 from graphmem.extraction.text.learned.scene import RELATIONS, Node, Pair, Scene
@@ -20,6 +21,7 @@ from graphmem.extraction.text.nouns import is_short_for
 from graphmem.extraction.text.words import Word
 from graphmem.language.embedding import Vectors
 from graphmem.language.names import name_key
+from graphmem.language.parser import DEFAULT
 from graphmem.language.periods import find_phrases
 from graphmem.model.episode import Episode
 from training.stories import Label, Message, Story
@@ -78,12 +80,11 @@ class _Teacher:
         self.chance = chance
         self.examples: list[Example] = []
         self.message: Message
-        self._pupil = TextExtractor()
-        self._pupil._judge = self
 
     def extract(self, episode: Episode, context: Context) -> Iterable[Claim | Mention]:
         self._claims: list[Claim] = []
-        mentions = [each for each in self._pupil.extract(episode, context) if isinstance(each, Mention)]
+        read = Batch([episode], DEFAULT, judge=self).extract(episode, context)
+        mentions = [each for each in read if isinstance(each, Mention)]
         return [*mentions, *(claim for claim in self._claims if self.chance.random() > _FORGOTTEN)]
 
     def attends(self, vectors: Vectors) -> bool:

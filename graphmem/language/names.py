@@ -20,6 +20,8 @@ def name_key(name: str) -> str:
     >>> name_key("  SETU\u0301BAL ") == name_key("Setúbal")
     True
     """
+    if name.isascii():
+        return tidy(name.lower())
     return tidy(unicodedata.normalize("NFKC", name.casefold()).casefold().replace("’", "'"))
 
 

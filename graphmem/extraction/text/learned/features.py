@@ -73,15 +73,17 @@ def features_of(scene: Scene, pairs: Sequence[Pair], vectors: Vectors) -> Featur
         for word, cues in found.items():
             words[place[word]] += [f"cue={sign}" for sign in sorted({s for cue in cues for s in cue})[:5]]
     cued = {node: near[node.written[0][0] if node.written else None] for node in nodes}
+    types = {node: _types(node, scene) for node in nodes}
+    genders = {english.GENDERS[word.key] for word in scene.words if word.key in english.GENDERS}
     for node in nodes:
         if node.referent or node is scene.speaker or (node.thing and node.thing.proper):
-            signs = [*roles[node], *_types(node, scene)][:6]
+            signs = [*roles[node], *types[node]][:6]
             for word in {word for span in node.written for word in span} | set(node.meant):
                 words[place[word]] += signs
     return Features(
         vectors,
         words,
-        [_node_signs(node, scene) + roles[node] for node in nodes],
+        [_node_signs(node, scene, genders) + types[node] + roles[node] for node in nodes],
         [_pair_signs(pair, scene) + _binding_signs(pair, *bindings) for pair in pairs],
         marks,
         _distances(marks, scene),
@@ -185,9 +187,9 @@ def _types(node: Node, scene: Scene) -> list[str]:
     return [f"type={each}" for each in sorted(types)]
 
 
-def _node_signs(node: Node, scene: Scene) -> list[str]:
+def _node_signs(node: Node, scene: Scene, genders: set[str]) -> list[str]:
     thing, lexicon = node.thing, scene.cast.lexicon
-    signs = [*dict.fromkeys(node.signs), *_types(node, scene), f"mentions={min(len(node.written), 2)}"]
+    signs = [*dict.fromkeys(node.signs), f"mentions={min(len(node.written), 2)}"]
     has = {
         "known": node.referent,
         "meant": node.meant,
@@ -200,8 +202,7 @@ def _node_signs(node: Node, scene: Scene) -> list[str]:
         signs += ["thing", f"hint={thing.hint} {thing.hint_is_firm}"]
     gender = thing.gender if thing else english.FIRST_NAMES.get(node.name.lower().partition(" ")[0])
     if gender:
-        agrees = any(english.GENDERS.get(word.key) == gender for word in scene.words)
-        signs.append(f"gender {agrees}")
+        signs.append(f"gender {gender in genders}")
     if node.written:
         span = node.written[0]
         signs += [f"length={len(span)}", f"from={span[0].kind}", f"to={span[-1].kind}"]

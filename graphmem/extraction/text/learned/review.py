@@ -56,8 +56,8 @@ class Review:
                 continue
             scene = Scene(own, cast, outline, self._at)
             vectors = word_vectors(scene.words, encoding, start)
-            drafted = [each for each in drafts if each.sentence in own and each.relation in RELATIONS]
-            if drafted or self._judge.attends(vectors):
+            drafted = [each for each in drafts if each.sentence in own]
+            if any(each.relation in RELATIONS for each in drafted) or self._judge.attends(vectors):
                 scene.set_up(drafted)
                 if pairs := scene.pairs():
                     self._judge.judge(scene, pairs, features_of(scene, pairs, vectors), drafts)

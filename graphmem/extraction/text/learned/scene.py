@@ -48,6 +48,11 @@ class Node:
     acts: bool = False
     """It may be a subject."""
 
+    def overlaps(self, other: "Node") -> bool:
+        """Whether they are one, or two readings of the same words."""
+        words = {word for span in self.written for word in span}
+        return self is other or any(word in words for span in other.written for word in span)
+
 
 Pair = tuple[Node, Node]
 
@@ -63,6 +68,8 @@ class Scene:
         """The memory's relations, each with whether it is current."""
         self.drafted: dict[Pair, list[Draft]] = defaultdict(list)
         self.refused: dict[Pair, str] = {}
+        self.spoken_for: list[Node] = []
+        """The objects of attributes, and of the packs' other relations."""
         self.speaker = self._of_thing(cast.speaker)
         self.speaker.signs.append("speaker")
 
@@ -207,6 +214,11 @@ class Scene:
 
     def _note_draft(self, draft: Draft) -> None:
         if draft.timing.kind == "happened" or not draft.subject.name:
+            return
+        if draft.relation not in RELATIONS:
+            node = draft.object and self._nodes.get(draft.object.key)
+            if node and (draft.single or draft.relation in self.cast.lexicon.relations):
+                self.spoken_for.append(node)
             return
         subject = self._of_thing(draft.subject)
         subject.acts = True
