@@ -1,6 +1,7 @@
 """A temporal knowledge-graph memory for AI agents.
 
-Only the names here and in `graphmem.agent`, `graphmem.extraction` and `graphmem.integrations` are public.
+Public are the names in `__all__` here, and in `graphmem.model`, `.agent`, `.extraction`, `.async_memory` and
+`.integrations`. Everything else may change.
 """
 
 import importlib
@@ -12,7 +13,14 @@ from graphmem.language.periods import find_periods
 from graphmem.language.transformers import TransformerEmbedder
 from graphmem.memory import Memory
 from graphmem.model.episode import Episode
-from graphmem.model.errors import GraphmemError
+from graphmem.model.errors import (
+    ExtractionError,
+    GraphmemError,
+    InputError,
+    ModelError,
+    NotFoundError,
+    StoreError,
+)
 from graphmem.model.fact import Entity, Fact
 from graphmem.model.results import Receipt
 from graphmem.model.time import Period
@@ -50,14 +58,19 @@ __all__ = [
     "Embedder",
     "Entity",
     "Episode",
+    "ExtractionError",
     "Fact",
     "GraphmemError",
     "Hit",
+    "InputError",
     "Memory",
+    "ModelError",
+    "NotFoundError",
     "Period",
     "Recall",
     "Receipt",
     "Reranker",
+    "StoreError",
     "TransformerEmbedder",
     "copy_memory",
     "export_file",

@@ -27,6 +27,8 @@ from graphmem.memory import Memory
 from graphmem.model.arguments import read_name
 from graphmem.model.errors import StoreError
 
+__all__ = ["AsyncBlocks", "AsyncLessons", "AsyncMemory", "AsyncRun", "AsyncRuns", "AsyncSkills", "AsyncTools"]
+
 P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S")
@@ -157,6 +159,7 @@ class AsyncBlocks(_Twin[Blocks]):
     get = _awaited(Blocks.get)
     history = _awaited(Blocks.history)
     all = _awaited(Blocks.all)
+    remove = _awaited(Blocks.remove)
     rollback = _awaited(Blocks.rollback)
     optimize = _awaited(Blocks.optimize)
 
@@ -174,6 +177,7 @@ class AsyncSkills(_Twin[Skills]):
     resolve = _awaited(Skills.resolve)
     history = _awaited(Skills.history)
     all = _awaited(Skills.all)
+    remove = _awaited(Skills.remove)
     record = _awaited(Skills.record)
     search = _awaited(Skills.search)
 

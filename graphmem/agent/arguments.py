@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic_core import to_json
 
 from graphmem.model.arguments import MAX_NESTING, quoted, read_text
@@ -38,8 +39,8 @@ def read_amount(value: object, what: str) -> float | None:
 
 
 def read_list(value: object, what: str) -> list[Any]:
-    """Some items. A lone string or dict counts as one."""
-    if isinstance(value, str | Mapping):
+    """Some items. A lone string, dict or model counts as one."""
+    if isinstance(value, str | Mapping | BaseModel):
         return [value]
     if not isinstance(value, Iterable) or isinstance(value, bytes):
         raise InputError(f"{what} must be a list, not {quoted(value)}.")

@@ -117,10 +117,14 @@ class Blocks:
         (rows,) = self._space.desk.read(in_session(_session(label), "block"))
         return Table(map(_to_block, Page.of(limit, offset).cut(rows)))
 
-    def all(self) -> list[Block]:
+    def all(self, *, limit: int | None = None, offset: int = 0) -> list[Block]:
         """The newest version of each block, in the order in which they were made."""
-        follower = self._space.caches.follower(Latest, "block")
-        return follower.ask(self._space.desk, lambda latest, _: Table(latest.blocks.values()))
+        page, follower = Page.of(limit, offset), self._space.caches.follower(Latest, "block")
+        return follower.ask(self._space.desk, lambda latest, _: Table(page.cut([*latest.blocks.values()])))
+
+    def remove(self, label: str) -> None:
+        """Erase every version of a block."""
+        self._space.erase([block.id for block in self.history(self.get(label).label)])
 
     def rollback(self, label: str, version: int | None = None) -> Block:
         """Write an earlier version again, by default the one before the newest."""

@@ -27,7 +27,7 @@ from graphmem.ledger.listing import Page
 from graphmem.ledger.requests import Request
 from graphmem.model.arguments import When, read_count, read_text
 from graphmem.model.display import Table
-from graphmem.model.results import episode_id
+from graphmem.model.results import Target, episode_ids
 from graphmem.model.rows import EpisodeRow
 from graphmem.model.time import moment_at
 from graphmem.retrieval.index import Floats
@@ -54,7 +54,7 @@ class Lesson(BaseModel, frozen=True):
     """The ids of the runs that taught it."""
     at: AwareDatetime
     episode_ids: tuple[str, ...]
-    """Forget them all to erase it."""
+    """One for each time that it was learned. `forget(lesson)` erases them all."""
 
     def __str__(self) -> str:
         return self.text
@@ -105,12 +105,12 @@ class Lessons:
         self._catalog = space.caches.follower(LessonCatalog, "lesson")
 
     def add(
-        self, text: str, *, task: str | None = None, evidence: Iterable[str] = (), at: When | None = None
+        self, text: str, *, task: str | None = None, evidence: Iterable[Target] = (), at: When | None = None
     ) -> Lesson:
         """Store a lesson, or strengthen one that says the same. It is erased with any of its `evidence`."""
         text = read_text(text, "The lesson", MAX_LESSON)
         task = None if task is None else read_text(task, "task")
-        sources = [episode_id(each) for each in read_list(evidence, "evidence")]
+        sources = [id for each in read_list(evidence, "evidence") for id in episode_ids(each)]
         session = self._repeated(text) or session_for(name_key(text))
         self._space.write([lesson_request(self._space, session, text, task, sources, at, {})])
         return to_lesson(self._space.desk.read(in_session(session, "lesson"))[0])

@@ -17,6 +17,7 @@ from graphmem.agent.runs.writing import error_text, new_id
 from graphmem.agent.tools.schemas import spaced
 from graphmem.agent.upkeep.standing import LIKENESS_A_LOGIT, standing_now
 from graphmem.agent.workspace import ConflictError, Workspace
+from graphmem.ledger.listing import Page
 from graphmem.model.arguments import When, quoted, read_count, read_text
 from graphmem.model.display import Table
 from graphmem.model.errors import InputError, NotFoundError
@@ -179,13 +180,19 @@ class Skills:
         """A skill with all that it depends on, in the order in which to load them."""
         return self._ask(partial(_closure, self.get(name)))
 
-    def history(self, name: str) -> list[Skill]:
+    def history(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Skill]:
         """Every version, oldest first."""
-        return self._ask(lambda shelf, _: Table(shelf.versions.get(read_title(name, "name"), ())))
+        name, page = read_title(name, "name"), Page.of(limit, offset)
+        return self._ask(lambda shelf, _: Table(page.cut(shelf.versions.get(name, ()))))
 
-    def all(self) -> list[Skill]:
+    def all(self, *, limit: int | None = None, offset: int = 0) -> list[Skill]:
         """The version to use of each skill, by name."""
-        return self._ask(lambda shelf, _: Table(map(shelf.find, sorted(shelf.versions))))
+        page = Page.of(limit, offset)
+        return self._ask(lambda shelf, _: Table(map(shelf.find, page.cut(sorted(shelf.versions)))))
+
+    def remove(self, name: str) -> None:
+        """Erase every version of a skill, and its record."""
+        self._space.erase([skill.id for skill in self.history(self.get(name).name)])
 
     def record(
         self,

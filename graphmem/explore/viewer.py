@@ -1,9 +1,7 @@
 """A memory as one HTML file that needs no server and no network. The page itself is in `page/`."""
 
 import json
-import os
 from base64 import b64encode
-from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import partial
 from hashlib import sha256
@@ -17,10 +15,10 @@ from graphmem.explore.quotes import Quote, quotes
 from graphmem.ledger.desk import Desk
 from graphmem.ledger.views import to_fact
 from graphmem.model.arguments import When, read_count
-from graphmem.model.errors import InputError
 from graphmem.model.fact import Entity
 from graphmem.model.rows import FactRow
 from graphmem.model.time import ALWAYS, FOREVER, micros, moment_at, offset_of
+from graphmem.model.view import View
 
 MOST_ENTITIES = 20_000
 MOST_FACTS = 50_000
@@ -31,30 +29,6 @@ _PAGE = Path(__file__).parent / "page"
 _STYLES = "theme frame graph panel"
 # They are joined into one script, so each may use what those before it define.
 _SCRIPTS = "elements memory scale sketch layout camera graph panel slider search main"
-
-
-@dataclass(frozen=True)
-class View:
-    """A self-contained page. A notebook shows it in a frame."""
-
-    html: str = field(repr=False)
-    entities: int
-    facts: int
-    left_out: int
-    """The facts that did not fit."""
-
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the page, over any file of that name, and return its absolute path."""
-        target = Path(path).expanduser()
-        try:
-            target.write_text(self.html, encoding="utf-8", newline="\n")
-        except OSError as error:
-            raise InputError(f"{path} cannot be written ({error.strerror}). Choose another path.") from None
-        return target.absolute()
-
-    def _repr_html_(self) -> str:
-        frame = 'title="graphmem view" sandbox="allow-scripts" style="width:100%;height:720px;border:0"'
-        return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
 
 
 def view(

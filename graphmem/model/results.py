@@ -1,5 +1,7 @@
 """What writes, erasures and counts return."""
 
+from typing import Protocol
+
 from pydantic import BaseModel, Field
 
 from graphmem.model.arguments import quoted, read_label, read_name
@@ -69,14 +71,42 @@ class Stats(Counts, frozen=True):
     """The episodes that wait for `reindex(pending=True)`."""
 
 
-def episode_id(episode: Episode | Receipt | str) -> str:
-    """The id of whatever a caller named an episode by."""
-    if isinstance(episode, Fact):
-        raise InputError(f"{quoted(episode)} is a fact. retract() it, or forget each of its episode_ids.")
-    episode = episode.episode if isinstance(episode, Receipt) else episode
-    return episode.id if isinstance(episode, Episode) else read_label(episode, "The episode's id")
+class _Identified(Protocol):
+    @property
+    def id(self) -> str: ...
 
 
-def fact_id(fact: Fact | str) -> str:
-    """The id of whatever a caller named a fact by."""
-    return fact.id if isinstance(fact, Fact) else read_name(fact, "The fact's id")
+class _Hit(Protocol):
+    @property
+    def item(self) -> _Identified: ...
+
+
+Target = str | _Identified | _Hit | Receipt
+"""How a caller names something stored: by its id, by itself, or by its hit or receipt."""
+
+
+def unwrapped(target: Target) -> object:
+    """A receipt's episode, a hit's item, or else the target itself."""
+    if isinstance(target, Receipt):
+        return target.episode
+    return getattr(target, "item", target) if isinstance(target, BaseModel) else target
+
+
+def id_of(target: Target, what: str = "The id") -> str:
+    item = unwrapped(target)
+    return read_name(read_label(getattr(item, "id", item), what), what)
+
+
+def episode_ids(target: Target) -> list[str]:
+    """The episodes that something is stored as. A lesson has one for each time that it was learned."""
+    if isinstance(item := unwrapped(target), Fact):
+        raise InputError(f"{quoted(item)} is a fact. retract() it, or forget each of its episode_ids.")
+    return list(getattr(item, "episode_ids", ())) or [id_of(target, "The episode's id")]
+
+
+def episode_id(episode: Target) -> str:
+    return episode_ids(episode)[0]
+
+
+def fact_id(fact: Target) -> str:
+    return id_of(fact, "The fact's id")

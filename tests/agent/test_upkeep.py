@@ -115,7 +115,7 @@ def test_only_idle_and_unimportant_episodes_fade_and_use_revives_them(memory, ca
     assert "feedback" not in memory.recall("soup for lunch").episodes[0].signals
 
 
-def test_profiles_reflections_communities_and_contradictions(memory):
+def test_profiles_reflections_communities_and_conflicts(memory):
     rows = "Mara works_at Norvik,Mara lives_in Ghent,Ivo works_at Norvik,Zoe drives Saab,Zoe drives Fiat"
     keys = ("subject", "relation", "object")
     memory.add_facts(
@@ -128,7 +128,7 @@ def test_profiles_reflections_communities_and_contradictions(memory):
     assert "Mara lives in Ghent" in profile.text
     assert {memory.get(id).subject for id in profile.metadata["facts"]} == {"Mara"}
     assert {"Zoe", "Saab"} in [set(group) for group in report.communities]
-    assert [fact.object for fact in report.contradictions] == ["Fiat"]
+    assert [fact.object for fact in report.conflicts] == ["Fiat"]
     before = memory.stats()
     assert (memory.consolidate().profiles, memory.stats()) == ([profile], before)
 

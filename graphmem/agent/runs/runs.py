@@ -26,7 +26,7 @@ _LONGEST_OPENING = 8000
 
 
 class Runs:
-    """The runs of a namespace. `forget(run.id)` erases one, with its steps, children and lessons."""
+    """The runs of a namespace. `forget(run)` erases one, with its steps, children and lessons."""
 
     def __init__(self, space: Workspace) -> None:
         self._space = space

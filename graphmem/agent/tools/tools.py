@@ -146,10 +146,10 @@ class Tools:
             )
         return self._unknown(name)
 
-    def calls(self, name: str | None = None) -> list[Call]:
+    def calls(self, name: str | None = None, *, limit: int | None = None, offset: int = 0) -> list[Call]:
         """The answered calls of all runs, or those of one tool, each with its credit."""
-        runs = credited(Runs(self._space).all())
-        return Table(call for _, calls in runs for call in calls if name in (None, call.tool))
+        page, runs = Page.of(limit, offset), credited(Runs(self._space).all())
+        return Table(page.cut([call for _, calls in runs for call in calls if name in (None, call.tool)]))
 
     def export(self, path: str | os.PathLike[str], *, messages: bool = False) -> int:
         """Write `calls()` as JSON Lines for a trainer, and return how many.
@@ -159,7 +159,7 @@ class Tools:
         """
         written = 0
         try:
-            with Path(path).open("w", encoding="utf-8", newline="\n") as file:
+            with Path(path).expanduser().open("w", encoding="utf-8", newline="\n") as file:
                 for run, calls in credited(Runs(self._space).all()):
                     for call in calls:
                         before = {"messages": run.messages(before=call.id)} if messages else {}

@@ -33,7 +33,7 @@ class Consolidation(BaseModel, frozen=True):
     """The episodes that were newly folded, each with the id of the one that stands for it."""
     faded: list[str]
     """The ids of the episodes that newly faded."""
-    contradictions: list[Fact]
+    conflicts: list[Fact]
     profiles: list[Episode]
     reflections: list[Episode]
     communities: list[list[str]]
@@ -63,7 +63,7 @@ def consolidate(space: Workspace, fade_after: timedelta | None) -> Consolidation
     return Consolidation(
         duplicates=twins,
         faded=idle,
-        contradictions=space.desk.view(partial(listing.conflicts, page=Page(None, 0))),
+        conflicts=space.desk.view(partial(listing.conflicts, page=Page(None, 0))),
         profiles=[episode for episode in written if episode.kind == "profile"],
         reflections=[episode for episode in written if episode.kind == "reflection"],
         communities=groups,

@@ -1,26 +1,15 @@
 """Feedback, pins and expiry."""
 
-from typing import Any, Protocol
-
 from graphmem.agent.arguments import read_flag
 from graphmem.agent.upkeep.standing import Mark, mark_request
 from graphmem.agent.workspace import Workspace
 from graphmem.ledger import listing
-from graphmem.model.arguments import When, quoted, read_moment, read_name
+from graphmem.model.arguments import When, quoted, read_moment
 from graphmem.model.episode import Episode
 from graphmem.model.errors import InputError
 from graphmem.model.fact import Fact
-from graphmem.model.results import Receipt
+from graphmem.model.results import Target, id_of
 from graphmem.model.time import micros
-from graphmem.retrieval.results import Hit
-
-
-class _Identified(Protocol):
-    @property
-    def id(self) -> str: ...
-
-
-Target = str | _Identified | Receipt | Hit[Any]
 
 
 def feedback(space: Workspace, item: Target, helpful: bool) -> None:
@@ -46,7 +35,5 @@ def _mark(space: Workspace, mark: Mark, target: Episode | Fact) -> None:
 
 
 def _found(space: Workspace, item: Target) -> Episode | Fact:
-    """What an id stands for; or a hit, a receipt, or anything else that has an id."""
-    inner = getattr(item, "item", None) or getattr(item, "episode", item)
-    id = read_name(getattr(inner, "id", inner), "The id")
+    id = id_of(item)
     return space.desk.view(lambda reader: listing.get(reader, id))
