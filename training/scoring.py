@@ -41,4 +41,5 @@ def _summary(answered: Iterable[tuple[np.ndarray, np.ndarray]]) -> str:
         np.concatenate([each.ravel() for each in side]) for side in zip(*answered, strict=True)
     )
     right = allowed & _COUNTS_AS[answers] > 0
-    return f"precision {right[answers > 0].sum() / max(1, (answers > 0).sum()):.3f}, recall {right[allowed & NOTHING == 0].mean():.3f}"
+    claimed, labelled = right[answers > 0], right[allowed & NOTHING == 0]
+    return f"precision {claimed.sum() / max(1, claimed.size):.3f}, recall {labelled.mean():.3f}"
