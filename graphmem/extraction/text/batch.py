@@ -1,9 +1,9 @@
 """A batch of messages, tagged and embedded in one go, and then read one by one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from graphmem.extraction.protocol import Context
 from graphmem.extraction.text.dictionary import Dictionary
@@ -35,9 +35,9 @@ class Batch:
         with ThreadPoolExecutor(1) as beside:
             try:
                 # The embedder lets go of the interpreter, so it can run beside the tagger.
-                embedding = beside.submit(list, reviews).result
+                embedding: Callable[[], list[Review]] = beside.submit(list, reviews).result
             except RuntimeError:  # No thread starts while the process exits, as in an `atexit` function.
-                embedding = lambda: list(reviews)  # noqa: E731
+                embedding = partial(list, reviews)
             texts = [split_sentences(each.text, each.at) for each in messages]
             if sentences := [sentence for own in texts for sentence in own]:
                 tag_sentences(sentences, load_parser(pipeline))

@@ -269,7 +269,7 @@ def _distances(marks: Vectors, scene: Scene) -> Indexes:
     """0 for a node with no mention. Else the side, the gap, whether in one sentence, and whether spelled."""
     positions = np.arange(marks.shape[2])
     gaps = np.abs(positions[:, None] - positions)
-    mentioned = marks.any(axis=1)
+    mentioned = marks.max(axis=1) > 0
     nearest = np.where(mentioned[:, None, :], gaps, len(positions)).argmin(axis=2)
     sentence = np.repeat(range(len(scene.sentences)), [len(each.words) for each in scene.sentences])
     offsets = positions - nearest
