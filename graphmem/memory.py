@@ -47,10 +47,11 @@ from graphmem.model.display import Table
 from graphmem.model.episode import Episode
 from graphmem.model.errors import InputError
 from graphmem.model.fact import Entity, Evidence, Fact
-from graphmem.model.results import Changes, Counts, Receipt, Stats, episode_id, fact_id
+from graphmem.model.results import Changes, Counts, Receipt, Stats, Target, episode_ids, id_of
 from graphmem.model.time import FOREVER, micros
+from graphmem.model.view import View
 from graphmem.retrieval.asking import Answer, Asker
-from graphmem.retrieval.results import Recall
+from graphmem.retrieval.results import Hit, Recall
 from graphmem.retrieval.search import Searcher
 from graphmem.store.opening import open_store
 from graphmem.store.protocol import Store
@@ -223,16 +224,17 @@ class Memory:
         triple = {"subject": subject, "relation": relation, "object": object}
         return self._record(requests.ending, valid_to=valid_to, at=at, source=source, id=id, **triple)
 
-    def retract(self, fact: Fact | str) -> Receipt:
+    def retract(self, fact: Fact | Hit[Fact] | str) -> Receipt:
         """State that an interval was never true. `known_at` still shows that it was believed."""
-        return curation.retract(self._desk, fact_id(fact))
+        return curation.retract(self._desk, id_of(fact, "The fact's id"))
 
-    def forget(
-        self, episode: Episode | Receipt | str | None = None, *, entity: Entity | str | None = None
-    ) -> Counts:
-        """Erase an episode for good, with all derived from it; or each that an entity spoke or is in."""
+    def forget(self, episode: Target | None = None, *, entity: Entity | str | None = None) -> Counts:
+        """Erase an episode for good, with all derived from it; or each that an entity spoke or is in.
+
+        It takes an id, an episode, its receipt or hit, or a part of agent memory such as a run or a lesson.
+        """
         if episode is not None and entity is None:
-            return erasure.forget_episode(self._desk, episode_id(episode))
+            return erasure.forget_episodes(self._desk, episode_ids(episode))
         if entity is not None and episode is None:
             return erasure.forget_entity(self._desk, _name(entity, "entity"))
         raise InputError("Give forget() either an episode or entity=name. clear() erases everything.")
@@ -282,7 +284,7 @@ class Memory:
         """
         return reindexing.reindex(self._desk, pending=pending, progress=progress)
 
-    def check(self, repair: bool = False) -> Checkup:
+    def check(self, *, repair: bool = False) -> Checkup:
         """Derive this namespace's names and facts again, and compare them and its indexes with the store.
 
         `.ok` says whether all is well, and `.problems` what is not.
@@ -320,22 +322,35 @@ class Memory:
         """Every interval and event, oldest first."""
         return self._list((subject, relation, object), None, known_at, Page.of(limit, offset))
 
-    def changes(self, since: When, until: When | None = None) -> Changes:
-        """What was learned from `since` up to, and not including, `until`, in recorded time."""
+    def changes(
+        self, since: When, until: When | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Changes:
+        """What was learned from `since` up to, and not including, `until`, in recorded time.
+
+        `limit` and `offset` count through its `effects()`.
+        """
         start, end = read_moment(since, self._desk.zone, "since"), self._moment(until, "until")
         if end and end < start:
             raise InputError(f"until, {end.isoformat()}, is before since, {start.isoformat()}. Swap them.")
         return self._desk.view(
-            partial(evidence.changes, since=micros(start), until=micros(end) if end else FOREVER)
+            partial(
+                evidence.changes,
+                since=micros(start),
+                until=micros(end) if end else FOREVER,
+                page=Page.of(limit, offset),
+            )
         )
 
     def get(self, id: str) -> Episode | Fact:
         """The episode or fact with this id. An unknown id is an error."""
         return self._desk.view(partial(listing.get, id=read_name(id, "id")))
 
-    def why(self, fact: Fact | str) -> list[Evidence]:
+    def why(
+        self, fact: Fact | Hit[Fact] | str, *, limit: int | None = None, offset: int = 0
+    ) -> list[Evidence]:
         """The quoted sentences that started, confirmed and ended a fact."""
-        return Table(self._desk.view(partial(evidence.why, id=fact_id(fact))))
+        found = self._desk.view(partial(evidence.why, id=id_of(fact, "The fact's id")))
+        return Table(Page.of(limit, offset).cut(found))
 
     def conflicts(self, *, limit: int | None = None, offset: int = 0) -> list[Fact]:
         """The facts that lost to a rival with the same start, and the rivals that overlap."""
@@ -390,7 +405,7 @@ class Memory:
         hops: int = 2,
         as_of: When | None = None,
         known_at: When | None = None,
-    ) -> viewer.View:
+    ) -> View:
         """An offline page with the graph, a time slider and the evidence. `save` it, or show it inline.
 
         With an entity, it holds only the facts within `hops` of that. It opens at `as_of` (default now).
@@ -497,22 +512,22 @@ class Memory:
         recall = partial(self.recall, limit=context.RECALLED, asked_by=asked_by, also=also)
         return context.context(spaces, recall, task, max_tokens, count_tokens)
 
-    def feedback(self, id: marking.Target, helpful: bool) -> None:
+    def feedback(self, id: Target, helpful: bool) -> None:
         """Move an episode, fact, lesson, skill, tool or run up or down in ranking. It also takes a hit."""
         marking.feedback(self._space, id, helpful)
 
-    def pin(self, id: marking.Target, pinned: bool = True) -> None:
+    def pin(self, id: Target, pinned: bool = True) -> None:
         """Keep an episode, or a fact's evidence, from fading, expiry and `prune`; not from `forget`."""
         marking.pin(self._space, id, pinned)
 
-    def expire(self, id: marking.Target, at: When | None) -> None:
+    def expire(self, id: Target, at: When | None) -> None:
         """Have an episode leave recall at a time; with None, never. Its facts stay, and nothing is erased."""
         marking.expire(self._space, id, at)
 
     def consolidate(
         self, *, fade_after: timedelta | None = timedelta(days=90)
     ) -> consolidation.Consolidation:
-        """Fold repeats, list contradictions, write profiles, find communities, and let idle episodes fade."""
+        """Fold repeats, list conflicts, write profiles, find communities, and let idle episodes fade."""
         return consolidation.consolidate(self._space, fade_after)
 
     def prune(

@@ -14,7 +14,7 @@ from graphmem.interchange.dates import DateOrder
 from graphmem.interchange.exporting import Format, copy_memory, export_file, write_export
 from graphmem.interchange.graphiti import import_graphiti
 from graphmem.interchange.importing import import_file, require_importable
-from graphmem.interchange.report import Report
+from graphmem.model.report import Report
 
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if anything is skipped.")]
 

@@ -21,12 +21,12 @@ from graphmem.interchange.portable import (
     PortableMerge,
     PortableRelation,
 )
-from graphmem.interchange.report import Progress, Report
 from graphmem.interchange.writer import Writer
 from graphmem.ledger.dumping import Dump
 from graphmem.memory import Memory
 from graphmem.model.arguments import read_choice
 from graphmem.model.errors import InputError
+from graphmem.model.report import Progress, Report
 
 Format = Literal["jsonl", "csv", "graphml"]
 

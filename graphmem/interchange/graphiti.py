@@ -9,7 +9,6 @@ from urllib.parse import unquote, urlsplit
 
 from graphmem.agent.arguments import plain
 from graphmem.interchange.formats.fields import Record, list_at, text_at, time_at
-from graphmem.interchange.report import Progress, Report
 from graphmem.interchange.writer import Writer
 from graphmem.ledger import requests
 from graphmem.ledger.entries import digest, is_usable, make_entry
@@ -18,6 +17,7 @@ from graphmem.memory import Memory
 from graphmem.model.arguments import quoted, read_moment
 from graphmem.model.claim import Mention
 from graphmem.model.errors import InputError, StoreError
+from graphmem.model.report import Progress, Report
 from graphmem.model.time import micros
 
 if TYPE_CHECKING:

@@ -23,12 +23,12 @@ from graphmem.interchange.formats import (
     rows,
 )
 from graphmem.interchange.records import Line
-from graphmem.interchange.report import Progress, Report
 from graphmem.interchange.sources import NOTE_SUFFIXES, Source, UnreadableError, open_sources
 from graphmem.interchange.writer import Writer
 from graphmem.memory import Memory
 from graphmem.model.arguments import quoted, read_choice, read_name
 from graphmem.model.errors import InputError
+from graphmem.model.report import Progress, Report
 
 _FORMATS = (exported, chatgpt, claude, claude_code, mcp, otel, letta, mem0)
 _RECORDS_TRIED = 50

@@ -1,4 +1,4 @@
-"""The lines of an export. They are a public format, which docs/export.md describes: add, but never change."""
+"""The lines of an export. They are a public format (docs/formats.md): add, but never change."""
 
 import json
 from datetime import UTC, datetime

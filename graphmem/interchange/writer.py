@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from graphmem.interchange.report import Problem, Report
 from graphmem.ledger.entries import Entry
 from graphmem.ledger.recording import BATCH, record
 from graphmem.ledger.requests import Request
 from graphmem.ledger.restoring import Restorer
 from graphmem.memory import Memory
 from graphmem.model.errors import ExtractionError, InputError, NotFoundError
+from graphmem.model.report import Report, Skipped
 from graphmem.model.rows import EpisodeRow
 from graphmem.store.protocol import having
 
@@ -50,7 +50,7 @@ class Writer:
             self.skip(line, f"{what}: {error}" if what else str(error))
 
     def skip(self, line: int | None, reason: str) -> None:
-        self.report.skipped.append(Problem(file=self.file, line=line, reason=reason))
+        self.report.skipped.append(Skipped(file=self.file, line=line, reason=reason))
 
     def count(self, what: str) -> None:
         """Note one more of something in the input."""
@@ -81,7 +81,7 @@ class Writer:
             verdicts = self.restorer.add([entry for _, entry in entries])
             for (place, _), verdict in zip(entries, verdicts, strict=True):
                 if isinstance(verdict, str):
-                    self.report.skipped.append(Problem(**place._asdict(), reason=verdict))
+                    self.report.skipped.append(Skipped(**place._asdict(), reason=verdict))
                 else:
                     self.tally(verdict)
         if requests:
@@ -109,7 +109,7 @@ class Writer:
             receipts = record(self.desk, [request for _, request in batch])
         except (ExtractionError, NotFoundError) as error:
             if len(batch) == 1:
-                self.report.skipped.append(Problem(**batch[0][0]._asdict(), reason=str(error)))
+                self.report.skipped.append(Skipped(**batch[0][0]._asdict(), reason=str(error)))
                 return
             # Halving finds the episode that an extractor fails on, and keeps the others.
             self._record(batch[: len(batch) // 2])

@@ -18,16 +18,16 @@ from graphmem.store.protocol import Lead, Reader, Transaction, having
 from graphmem.timeline.statements import grouped
 
 
-def forget_episode(desk: Desk, id: str) -> Counts:
+def forget_episodes(desk: Desk, ids: Sequence[str]) -> Counts:
     def find(reader: Reader) -> list[EpisodeRow]:
-        episodes, facts = reader.read(having(EpisodeRow, "id", [id]), having(FactRow, "id", [id]))
+        episodes, facts = reader.read(having(EpisodeRow, "id", ids), having(FactRow, "id", ids))
         if not episodes:
             hint = (
                 "It is a fact's: retract it, or forget its episodes."
                 if facts
                 else "`why` and `recall` show ids."
             )
-            raise NotFoundError(f"No episode has the id {quoted(id)}. {hint}")
+            raise NotFoundError(f"No episode has the id {quoted(ids[0])}. {hint}")
         return episodes
 
     return _forget(desk, find)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from graphmem.ledger.effects import effects
+from graphmem.ledger.listing import Page
 from graphmem.ledger.names import Names
 from graphmem.ledger.reading import Books
 from graphmem.ledger.timelines import load_timelines, named
@@ -10,7 +11,7 @@ from graphmem.ledger.views import to_fact
 from graphmem.model.arguments import quoted
 from graphmem.model.errors import NotFoundError
 from graphmem.model.fact import Evidence
-from graphmem.model.results import Changes
+from graphmem.model.results import EFFECTS, Changes
 from graphmem.model.rows import ClaimRow, EpisodeRow, FactRow
 from graphmem.model.time import moment_at
 from graphmem.store.protocol import Reader, Select, having
@@ -66,7 +67,7 @@ def _may_take_back(claim: ClaimRow, books: Books) -> bool:
     return claim.kind not in ("holds", "happened") or books.rules[claim.relation].timeless
 
 
-def changes(reader: Reader, since: int, until: int) -> Changes:
+def changes(reader: Reader, since: int, until: int, page: Page) -> Changes:
     """What the episodes recorded from `since` up to `until` did to the facts."""
     rules = Books(reader).rules
     (episodes,) = reader.read(Select(EpisodeRow, within={"recorded": (since, until)}))
@@ -77,7 +78,10 @@ def changes(reader: Reader, since: int, until: int) -> Changes:
         {fact.id: fact for fact in named(names, derive((c for c in claims if c.recorded < limit), rules))}
         for limit in (since, until)
     )
+    happened = dict.fromkeys(effect[:2] for effect in effects(before, after, {c.id for c in new}))
     found = Changes()
-    for name, fact in dict.fromkeys(effect[:2] for effect in effects(before, after, {c.id for c in new})):
+    for name, fact in page.cut(
+        sorted(happened, key=lambda e: (EFFECTS.index(e[0]), e[1].holds_from, e[1].id))
+    ):
         getattr(found, name).append(to_fact(fact))
     return found

@@ -102,11 +102,3 @@ def episode_ids(target: Target) -> list[str]:
     if isinstance(item := unwrapped(target), Fact):
         raise InputError(f"{quoted(item)} is a fact. retract() it, or forget each of its episode_ids.")
     return list(getattr(item, "episode_ids", ())) or [id_of(target, "The episode's id")]
-
-
-def episode_id(episode: Target) -> str:
-    return episode_ids(episode)[0]
-
-
-def fact_id(fact: Target) -> str:
-    return id_of(fact, "The fact's id")

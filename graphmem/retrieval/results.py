@@ -58,7 +58,7 @@ class Recall(BaseModel, frozen=True):
 
     def context(self, max_tokens: int = 2000, *, count_tokens: Callable[[str], int] | None = None) -> str:
         """Dated, cited text for a prompt, within `max_tokens`. A token is four characters unless counted."""
-        facts = [fact_entry(hit.item, hit.weight * _relevance(hit.score), self.as_of) for hit in self.facts]
+        facts = [fact_entry(hit.item, hit.weight * _relevance(hit), self.as_of) for hit in self.facts]
         # The episode of a call such as add_fact would only repeat its fact, or outlive its retraction.
         said = [hit for hit in self.episodes if hit.item.kind not in ("fact", "retraction")]
         episodes = [episode_entry(hit.item, hit.excerpt, hit.weight) for hit in said]
@@ -77,8 +77,10 @@ class Recall(BaseModel, frozen=True):
         return f"{note}<h4>Facts</h4>{facts}<h4>Episodes</h4>{episodes}"
 
 
-def _relevance(score: float) -> float:
+def _relevance(hit: Hit[Fact]) -> float:
     """From 0 to 1. A softmax alone would make the best of ten idle facts look as good as any episode."""
+    # Among several namespaces a score is a likeness, and the signals add up to the one that it had at home.
+    score = sum(hit.signals.values()) if hit.namespace else hit.score
     return (1 + math.tanh((score - _TELLING) / 2)) / 2
 
 

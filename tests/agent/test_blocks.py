@@ -91,3 +91,13 @@ def test_a_proposal_never_overwrites_an_edit_made_while_it_was_scored(sqlite_mem
     with pytest.raises(GraphmemError, match="was edited"):
         sqlite_memory.blocks.optimize("rules", evaluate, feedback=["Be brief."])
     assert sqlite_memory.blocks.get("rules").text == "Edited meanwhile."
+
+
+def test_blocks_are_paged_and_removed_with_every_version(memory):
+    for label, text in [("rules", "Ask first."), ("plan", "Ship."), ("rules", "Never ask.")]:
+        memory.blocks.set(label, text)
+    assert [block.label for block in memory.blocks.all(limit=1, offset=1)] == ["plan"]
+    memory.blocks.remove("rules")
+    assert [episode.text for episode in memory.episodes()] == ["plan: Ship."]
+    with pytest.raises(LookupError, match="no block 'rules'"):
+        memory.blocks.remove("rules")

@@ -70,3 +70,12 @@ def test_recall_and_context_reach_a_shared_namespace_only_when_asked(open_memory
         assert (hits[0].namespace, len(hits)) == (source, 3)
     assert "heron" not in mine.context("staging server")
     assert {"heron.", "June."} <= set(mine.context("staging server", also=[team]).split())
+
+
+def test_searching_other_namespaces_too_does_not_push_facts_out_of_a_small_context(sqlite_memory):
+    sqlite_memory.add_fact("Mara", "lives_in", "Ghent", valid_from="2024")
+    sqlite_memory.observe_many(
+        [{"role": "assistant", "content": f"Mara saw {n} houses."} for n in range(2, 9)]
+    )
+    for also in ((), "team"):
+        assert "lives in Ghent" in sqlite_memory.recall("Where does Mara live?", also=also).context(20)

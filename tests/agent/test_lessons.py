@@ -114,3 +114,12 @@ def test_a_cure_by_another_call_is_named(sqlite_memory):
     assert lesson.text == "deploy() failed: the token has expired. After login(), deploy() worked."
     sqlite_memory.forget(login.id)
     assert sqlite_memory.lessons.all() == []
+
+
+def test_forget_takes_a_run_or_a_whole_lesson(memory):
+    first, *_ = [fail_to_deploy(memory, service) for service in ("billing", "mail", "search")]
+    memory.forget(first)
+    [hit] = memory.lessons.search("Deploy a service")
+    assert (hit.item.strength, len(memory.runs.all())) == (2, 2)
+    assert memory.forget(hit).episodes == 2
+    assert (memory.lessons.all(), len(memory.runs.all())) == ([], 2)

@@ -56,3 +56,13 @@ def test_stored_code_is_never_run(sqlite_memory, tmp_path):
     sqlite_memory.skills.add("touch", f"open({str(tmp_path / 'ran')!r}, 'w')", description="Make a file")
     assert "touch" in sqlite_memory.context("Make a file") and sqlite_memory.skills.resolve("touch")
     assert not (tmp_path / "ran").exists()
+
+
+def test_skills_are_paged_and_removed_with_every_version_and_trial(memory):
+    for name, code in [("fare", "return 1"), ("tax", "return 2"), ("fare", "return 3")]:
+        memory.skills.add(name, code)
+        memory.skills.record(name, ok=True)
+    assert [skill.name for skill in memory.skills.all(offset=1)] == ["tax"]
+    assert [skill.code for skill in memory.skills.history("fare", limit=1)] == ["return 1"]
+    memory.skills.remove("fare")
+    assert {episode.session for episode in memory.episodes()} == {"skill:tax"}

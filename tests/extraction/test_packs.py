@@ -63,7 +63,7 @@ def test_the_guide_shows_a_new_domain_in_ten_lines(pack):
         for said, at in re.findall(r'memory.observe\("(.*)", at="(.*)"\)', guide):
             memory.observe(said, at=at)
         assert [str(fact) for fact in memory.history("Kestrel")] == re.findall(
-            r"^# (Kestrel .*)", guide, re.M
+            r"^# -> (Kestrel .*)", guide, re.M
         )
 
 

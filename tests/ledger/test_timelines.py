@@ -290,3 +290,15 @@ def test_the_id_of_any_supporting_claim_finds_the_fact(memory):
     (second,) = memory.add_fact("Mara", "lives_in", "Porto", at="2022").started
     memory.forget(between)
     assert memory.get(second.id) == memory.history()[0] != second
+
+
+def test_changes_and_evidence_are_paged_and_a_hit_stands_for_its_fact(memory):
+    memory.add_fact("Mara", "lives_in", "Porto", valid_from="2020")
+    memory.add_fact("Mara", "lives_in", "Ghent", valid_from="2024")
+    whole = memory.changes("2000").effects()
+    assert [memory.changes("2000", limit=2, offset=n).effects() for n in (0, 2)] == [whole[:2], whole[2:]]
+    [porto] = memory.recall("Mara's home", as_of="2021").facts
+    assert [evidence.effect for evidence in memory.why(porto, offset=1)] == ["ended"]
+    with pytest.raises(ValueError, match="is a fact"):
+        memory.forget(porto)
+    assert memory.retract(porto).retracted == [porto.item]

@@ -13,13 +13,13 @@ from graphmem.interchange.dates import DateOrder, DateReader
 from graphmem.interchange.fact_files import from_export
 from graphmem.interchange.files import read_rows
 from graphmem.interchange.records import Line
-from graphmem.interchange.report import Report
 from graphmem.interchange.sources import Source
 from graphmem.interchange.writer import Writer
 from graphmem.language.names import relation_key
 from graphmem.ledger import requests
 from graphmem.ledger.entries import digest
 from graphmem.model.errors import InputError
+from graphmem.model.report import Report
 
 _arguments_of = lru_cache(256)(arguments_of)
 

@@ -8,8 +8,8 @@ Progress = Callable[[int, int], None]
 """Called with how much is done, and the total."""
 
 
-class Problem(BaseModel, frozen=True):
-    """Something that was skipped, and why."""
+class Skipped(BaseModel, frozen=True):
+    """Something that could not be read, and why."""
 
     file: str | None = None
     """Its file, within a folder or an archive."""
@@ -31,7 +31,7 @@ class Report(BaseModel):
     """Those that the memory had already."""
     found: dict[str, int] = Field(default_factory=dict)
     """What the input holds, in its own terms, such as conversations, messages and calls."""
-    skipped: list[Problem] = Field(default_factory=list)
+    skipped: list[Skipped] = Field(default_factory=list)
     ignored_columns: list[str] = Field(default_factory=list)
     ignored_files: list[str] = Field(default_factory=list)
 
