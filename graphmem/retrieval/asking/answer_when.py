@@ -6,16 +6,16 @@ from datetime import datetime
 
 from dateutil.relativedelta import relativedelta
 
-from graphmem.model.rows import FactRow
-from graphmem.model.time import Bound, moment_at
+from graphmem.model.time import Bound
 from graphmem.retrieval.asking.answer_which import answer_which
 from graphmem.retrieval.asking.changes import Change, changes
+from graphmem.retrieval.asking.dating import date_as_told, date_of
 from graphmem.retrieval.asking.deadlines import period_of
 from graphmem.retrieval.asking.english import ARTICLES, BE
-from graphmem.retrieval.asking.graph import Graph, Link
+from graphmem.retrieval.asking.graph import Link
 from graphmem.retrieval.asking.inquiry import Finding, Inquiry
 from graphmem.retrieval.asking.items import things, tokens
-from graphmem.retrieval.asking.timing import Phase, Timing, bound_of, holding, overlapping, select
+from graphmem.retrieval.asking.timing import Timing, holding, overlapping, select
 
 _UNITS = ("year", "month", "day")
 _FINEST = {"decade": "year", "year": "year", "quarter": "month", "season": "month", "month": "month"}
@@ -41,6 +41,19 @@ def answer_when(inquiry: Inquiry) -> Finding:
         return Finding()
     change = _pick(list(answers), timing)
     return Finding(answers[change], [change.link]) if change else Finding()
+
+
+def answer_as_told(inquiry: Inquiry) -> Finding:
+    """ "When did Dad retire", of a job that the graph never knew."""
+    frame, timing = inquiry.frame, inquiry.timing
+    if frame.form != "when" or frame.join or timing.window or timing.order or timing.tense != "past":
+        return Finding()
+    told = date_as_told(frame.clause, inquiry.matcher.graph)
+    return Finding([_written(told[0], frame.unit)], episodes=[told[1].id]) if told else Finding()
+
+
+def _written(date: Bound, unit: str | None) -> str:
+    return str(date)[: _ISO_WIDTH.get(unit or "")]
 
 
 def _dates_as_values(inquiry: Inquiry) -> Finding:
@@ -79,14 +92,14 @@ def _pick(found: Sequence[Change], timing: Timing) -> Change | None:
 
 def _values(change: Change, inquiry: Inquiry) -> list[str]:
     frame, fact, now = inquiry.frame, change.link.fact, Bound(inquiry.asked_at)
-    begin, end = (_stated(fact, side, inquiry.matcher.graph) for side in ("starts", "ends"))
+    begin, end = (date_of(fact, side, inquiry.matcher) for side in ("starts", "ends"))
     bound = end if change.side == "ends" else begin
     if bound is None:
         return []
     if frame.form == "when":
         whole = change.side == "holds" and fact.kind == "state" and inquiry.timing.tense == "past"
         bounds = (bound, end) if whole and end else (bound,)
-        return list(dict.fromkeys(str(each)[: _ISO_WIDTH.get(frame.unit or "")] for each in bounds))
+        return list(dict.fromkeys(_written(each, frame.unit) for each in bounds))
     if frame.form == "how_long_ago":
         begin, end = bound, now
     elif fact.kind == "event":
@@ -95,18 +108,6 @@ def _values(change: Change, inquiry: Inquiry) -> list[str]:
         end = now
     elapsed = length(begin, end, frame.unit) if begin and end else None
     return [elapsed] if elapsed else []
-
-
-def _stated(fact: FactRow, side: Phase, graph: Graph) -> Bound | None:
-    """A fact's start or end, if it was dated. "I live here" does not say when she came."""
-    instant, precision, offset = bound_of(fact, side)
-    if instant is None:
-        return None
-    if precision in (None, "instant"):
-        claims = graph.claims([*fact.claims, *fact.ended_by])
-        if not any(instant in (claim.start, claim.stop) for claim in claims):
-            return None
-    return Bound(moment_at(instant, offset), precision or "instant")
 
 
 def length(begin: Bound, end: Bound, unit: str | None) -> str | None:

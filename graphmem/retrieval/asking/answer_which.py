@@ -12,7 +12,7 @@ from graphmem.retrieval.asking.clause import Clause, clause_around
 from graphmem.retrieval.asking.deadlines import falling_due
 from graphmem.retrieval.asking.graph import Graph, Link
 from graphmem.retrieval.asking.inquiry import Finding, Inquiry
-from graphmem.retrieval.asking.items import Thing, place_of, things, tokens, word
+from graphmem.retrieval.asking.items import Thing, place_of, spelled, things, tokens, word
 from graphmem.retrieval.asking.lexicon import noun_form
 from graphmem.retrieval.asking.matching import Reading, strongest
 from graphmem.retrieval.asking.timing import Timing, concurrent, holding, select
@@ -37,6 +37,9 @@ def answer_which(inquiry: Inquiry) -> Finding:
     if not things(frame.clause) and not frame.join:
         return Finding.of(falling_due(inquiry))
     named = {key for thing in things(frame.clause) for key in thing.keys if not thing.links}
+    if spelled(frame.clause, "else") is not None:
+        # "Who else works at my company" is not answered with me.
+        named |= {link.source for thing in things(frame.clause) for link in thing.links}
     for owner, readings, timing, scene in _timelines(inquiry):
         if exchanged := _exchanged(readings, scene, inquiry):
             return exchanged
@@ -104,6 +107,10 @@ def _then(reading: Reading, timing: Timing, inquiry: Inquiry) -> list[Link]:
             timing = timing._replace(order="next")
         elif reading.phase != "holds" or (past and matcher.type_asked(first) == "date"):
             timing = timing._replace(order="last")
+    moved = reading.phase == "starts" and timing.order == "ever" and matcher.has_one_value(first)
+    if moved and all(english.singular(noun.lower) == noun.lower for noun in inquiry.frame.category):
+        # "Where has she moved to" asks for the outcome, and "which cities has she moved to" for each.
+        timing = timing._replace(order="last")
     return select(reading.links, timing, reading.phase)
 
 
@@ -113,6 +120,10 @@ def _timelines(inquiry: Inquiry) -> Iterator[_Timeline]:
     if not named:
         yield from _of_a_succession(inquiry)
     yield from _of_each_thing(inquiry)
+    if len(named) == 2 and named[1].word == "we":
+        # "Which version of billing do we have"
+        clause = tuple(item for item in frame.clause if item is not named[1])
+        yield from _of_each_thing(inquiry.asking(replace(frame, clause=clause)))
     if len(named) == 2 and named[0].word == "we":
         # "What do we use for billing" asks what billing uses.
         at = place_of(named[1], frame.clause)

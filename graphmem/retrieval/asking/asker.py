@@ -6,7 +6,7 @@ from graphmem.extraction.vocabulary import Vocabulary
 from graphmem.language.embedding import Embedder
 from graphmem.language.llm import LLM
 from graphmem.ledger.views import to_episode, to_fact
-from graphmem.model.rows import EpisodeRow, FactRow
+from graphmem.model.rows import FactRow
 from graphmem.retrieval.asking.answer import Answer
 from graphmem.retrieval.asking.graph import Graph
 from graphmem.retrieval.asking.kinds import Kinds
@@ -15,7 +15,7 @@ from graphmem.retrieval.asking.matching import Matcher
 from graphmem.retrieval.asking.solving import solve
 from graphmem.retrieval.question import Question, analyse
 from graphmem.retrieval.search import Searcher
-from graphmem.store.protocol import Reader, Store, having
+from graphmem.store.protocol import Reader, Store
 
 _RECALLED = 20
 _CONTEXT_TOKENS = 3000
@@ -75,7 +75,7 @@ class Asker:
 
     def _answer(self, reader: Reader, text: str, question: Question, known_at: datetime | None) -> Answer:
         graph, lexicon = Graph(reader, known_at), lexicon_of(self._vocabulary)
-        values, links, grounds = solve(question, Matcher(graph, lexicon, self._kinds))
+        values, links, grounds, told = solve(question, Matcher(graph, lexicon, self._kinds))
         if not values:
             return Answer(question=text)
         rows: dict[str, FactRow] = {}
@@ -85,8 +85,9 @@ class Asker:
         ids = [
             *(episode for fact in rows.values() for episode in fact.episodes),
             *(c.episode for c in endings),
+            *told,
         ]
-        episodes = {row.id: row for row in reader.read(having(EpisodeRow, "id", ids))[0]}
+        episodes = {row.id: row for row in graph.episodes(ids)}
         return Answer(
             question=text,
             values=list(values),

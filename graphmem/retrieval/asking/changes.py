@@ -56,6 +56,15 @@ def _candidates(items: Sequence[Item], matcher: Matcher) -> list[Change]:
     named = things(items)
     if not named:
         return []
+    if len(named) == 2 and named[0].word == "we":
+        # "When did we upgrade billing" is "when was billing upgraded", whatever ties the asker to it.
+        rest = [item for item in items if item is not named[0] and item is not named[1]]
+        ours = _of_things(items, named, matcher)
+        return ours or _of_things([named[1], *rest], named[1:], matcher)
+    return _of_things(items, named, matcher)
+
+
+def _of_things(items: Sequence[Item], named: Sequence[Thing], matcher: Matcher) -> list[Change]:
     links, given = _links_between(named, items, matcher.graph)
     place = len(tokens(items[: place_of(given, items)]))
     clause = Clause(tuple(tokens(items)), place, "when", optional=english.OF_TIME)
@@ -73,6 +82,8 @@ def _candidates(items: Sequence[Item], matcher: Matcher) -> list[Change]:
         found = [
             Change(link, side or _side_of(clause)) for link in (links if len(named) > 1 else given.links)
         ]
+    if not found and len(named) > 1 and (general := _side_by_any_relation(clause, matcher)):
+        found = [Change(link, general) for link in links if link.fact.kind == "state"]
     if found and (len(named) > 1 or len(found) == 1):
         return found
     # Where the question leaves the other end open, a sentence in its own words shows which change it means.
@@ -94,7 +105,15 @@ def _with_verbs_for_days(items: Sequence[Item]) -> list[Item]:
 
 def _moves_away(named: Sequence[Thing], items: Sequence[Item]) -> bool:
     moves = any(token.has_content and token.stem in english.VAGUE_WORDS for token in tokens(items))
-    return moves and len(named) == 2 and word(items, place_of(named[1], items) - 1) == "from"
+    before = word(items, place_of(named[1], items) - 1) if len(named) == 2 else ""
+    return before == "off" or (moves and before == "from")
+
+
+def _side_by_any_relation(clause: Clause, matcher: Matcher) -> Phase | None:
+    """Between two given ends, "go back to" is a start and "part with" an end, whatever the relation."""
+    fitting = [cue for cue in matcher.lexicon.general if all(form in clause.places for form in cue.words)]
+    whole = [cue for cue in fitting if clause.required <= {clause.places[form] for form in cue.words}]
+    return max(whole, key=lambda cue: len(cue.words)).phase if whole else None
 
 
 def _side_of(clause: Clause) -> Phase:
@@ -116,8 +135,6 @@ def _links_between(named: Sequence[Thing], items: Sequence[Item], graph: Graph) 
             # A third name must belong to the story too.
             around = {link.target for link in graph.links((*source.keys, *target.keys))}
             return found if all(around.intersection(thing.keys) for thing in others) else [], source
-    if first.word == "we" and len(others) == 1:
-        return graph.links(others[0].keys), others[0]
     return [], first
 
 

@@ -39,6 +39,7 @@ FILLERS = _stems(
     "now nowadays currently current presently present still right exactly actually really anyway please again"
     " back called named name officially directly immediately already ever yet new full altogether total main"
     " mainly regularly usually finally eventually anymore longer recently lately got get else here just"
+    " badly properly formally successfully permanently definitely basically mostly primarily"
 )
 FILLER_PHRASES = (
     *("these days", "at the moment", "at present", "at the time", "at that time", "so far", "in total"),
@@ -51,6 +52,16 @@ SOFT_ADJECTIVES = _stems(
 """They describe someone whom the noun has already picked out."""
 VAGUE_WORDS = _stems("go come move switch change end turn to on up")
 """With "before X" or "after X", X shows the relation, and these add nothing."""
+
+CHANGES = _stems("change switch move start")
+POSTS = _stems("job role hat house")
+"""What a bare change is said to be of: "I changed jobs", "we moved house"."""
+LIGHT_VERBS = _stems("get go come take")
+HEDGES = (UNREAL - {"and", "may"}) | _words("? will 'll maybe perhaps almost nearly supposed meant")
+"""A sentence with one of these may not tell of something that happened."""
+FAMILIAR = _words("mum mom mam mummy mommy mother dad daddy father home")
+"""Without an owner, they are the asker's."""
+TITLES = _words("mr mrs ms miss mx dr prof professor sir dame")
 
 STARTS = _stems("start begin become since commence")
 ENDS = _stems("stop end finish quit cease until till")

@@ -16,6 +16,7 @@ End = Literal["subject", "object"]
 
 # Parts of names have no index. A larger memory finds them only next to the question's other names.
 _SCANNED_NAMES = 2000
+_READ_EPISODES = 200
 
 
 class Link(NamedTuple):
@@ -103,9 +104,19 @@ class Graph:
     def first_heard(self, key: str) -> int | None:
         """When a name was first said, in the episodes known by then."""
         (mentions,) = self._reader.read(Select(MentionRow, ("key",), [(key,)], order=("said",), limit=1))
-        (episodes,) = self._reader.read(having(EpisodeRow, "id", [mention.episode for mention in mentions]))
-        known = [row.said for row in episodes if self._known_at is None or row.recorded <= self._known_at]
-        return min(known, default=None)
+        return min((row.said for row in self.episodes([row.episode for row in mentions])), default=None)
+
+    def episodes(self, ids: Collection[str]) -> list[EpisodeRow]:
+        """Those that were known by then."""
+        (rows,) = self._reader.read(having(EpisodeRow, "id", list(ids)))
+        return [row for row in rows if self._known_at is None or row.recorded <= self._known_at]
+
+    def mentioning(self, keys: Collection[str]) -> list[EpisodeRow]:
+        """The episodes that speak of these entities, unless they are too many to read. No assistant's."""
+        wanted = [(key,) for key in keys]
+        (mentions,) = self._reader.read(Select(MentionRow, ("entity",), wanted, limit=_READ_EPISODES + 1))
+        ids = {row.episode for row in mentions} if len(mentions) <= _READ_EPISODES else set()
+        return [row for row in self.episodes(ids) if row.role == "user"]
 
     def quotes(self, claims: Collection[str], stems: Set[Stem]) -> bool:
         """The sentence of one of these claims has all of these words."""

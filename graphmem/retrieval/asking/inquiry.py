@@ -12,10 +12,11 @@ from graphmem.retrieval.asking import english
 from graphmem.retrieval.asking.describing import Describer
 from graphmem.retrieval.asking.frame import TIMED_FORMS, Frame, frame_of, take_order
 from graphmem.retrieval.asking.graph import Link
+from graphmem.retrieval.asking.idioms import in_plain_words
 from graphmem.retrieval.asking.items import Item, Thing, spelled, things, tokens
 from graphmem.retrieval.asking.linking import linkings
 from graphmem.retrieval.asking.matching import Matcher
-from graphmem.retrieval.asking.timing import Order, Timing, Window
+from graphmem.retrieval.asking.timing import Order, Timing, Window, holding
 from graphmem.retrieval.question import Question
 
 
@@ -38,6 +39,8 @@ class Finding(NamedTuple):
     values: Sequence[str] = ()
     links: Sequence[Link] = ()
     grounds: Sequence[FactRow] = ()
+    episodes: Sequence[str] = ()
+    """The ids of episodes that give a value with no fact."""
 
     @classmethod
     def of(cls, links: Sequence[Link], grounds: Iterable[FactRow] = ()) -> "Finding":
@@ -48,7 +51,7 @@ class Finding(NamedTuple):
 def inquiries(question: Question, matcher: Matcher) -> Iterator[Inquiry]:
     """The readings of a question, likeliest first."""
     now = micros(question.asked_at)
-    for items, phrases in linkings(question, matcher.graph, matcher.lexicon):
+    for items, phrases in _wordings(question, matcher):
         frame = frame_of(items, matcher.lexicon.knows)
         if frame is None:
             continue
@@ -64,8 +67,34 @@ def inquiries(question: Question, matcher: Matcher) -> Iterator[Inquiry]:
             frame = replace(frame, clause=(clause[0], asker, *clause[2:]))
         if frame.join == "before" and _is_bare(anchor):
             frame, order = replace(frame, join=None, anchor=()), "previous"
+        if frame.join == "while" and timing.window and not things(anchor):
+            # "During the 2022 outage" has said when.
+            frame = replace(frame, join=None, anchor=())
         timing = timing._replace(order=order or picked or _order_of_a_perfect(frame))
         yield Inquiry(frame, timing, question.asked_at, matcher)
+
+
+def _wordings(question: Question, matcher: Matcher) -> Iterator[tuple[list[Item], list[Phrase]]]:
+    """Each way to read the names, in plain words and as asked. Then "we" as the asker's employer."""
+    tried: list[tuple[list[Item], list[Phrase]]] = []
+    for items, phrases in linkings(question, matcher.graph, matcher.lexicon):
+        for wording in (in_plain_words(items), items):
+            if (wording, phrases) not in tried:
+                tried.append((wording, phrases))
+                yield wording, phrases
+    for items, phrases in tried:
+        if wording := _for_the_firm(items, matcher, micros(question.asked_at)):
+            yield wording, phrases
+
+
+def _for_the_firm(items: Sequence[Item], matcher: Matcher, now: int) -> list[Item]:
+    """ "When did Ada join us" and "where is our head office" speak for an employer."""
+    we = [thing for thing in things(items) if thing.word in ("we", "us", "our")]
+    links = holding(matcher.graph.links(we[0].keys), now) if we else []
+    jobs = [link for link in links if link.way == ("works_at", "subject")]
+    if len(jobs) != 1:
+        return []
+    return [Thing((jobs[0].target,), (jobs[0].fact,)) if item in we else item for item in items]
 
 
 def _window(phrases: Sequence[Phrase], now: int) -> Window | None:

@@ -1,6 +1,7 @@
 """Cutting a question in two: what it asks, and what that lies before, after or during."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from graphmem.retrieval.asking.english import AUXILIARIES, QUESTION_WORDS
@@ -19,6 +20,7 @@ _VERBS_OF_SUCCESSION: dict[Stem, Join] = {
     **{stem_of(verb): "after" for verb in ("succeed", "replace", "follow", "successor", "replacement")},
     **{stem_of(verb): "before" for verb in ("precede", "predecessor")},
 }
+_GIVES_UP = frozenset(map(stem_of, ("leave", "quit", "trade", "swap", "exchange", "ditch", "drop", "dump")))
 _TAKES_AFTER = frozenset(map(stem_of, ("look", "name")))
 
 
@@ -42,6 +44,9 @@ def _at_a_conjunction(items: list[Item], at: int, opening: int | None) -> Split 
     if phrase is None or (phrase == "after" and stem_of(word(items, at - 1)) in _TAKES_AFTER):
         return None
     start = at + len(phrase.split())
+    if phrase == "between" and word(items, 0) == "when":
+        # "When did things end between Ada and Tom"
+        return Split([*without(items[:at], ["things", "it"]), *items[start:]])
     if opening is not None and opening > at:
         return Split(items[opening:], _JOINS[phrase], tuple(items[start:opening]))
     return Split(items[:at], _JOINS[phrase], tuple(items[start:])) if at > 1 else None
@@ -54,8 +59,17 @@ def _at_a_change(items: list[Item], at: int) -> Split | None:
         return _succession(items, at, at + 1, _VERBS_OF_SUCCESSION[item.stem])
     if stem_of(word(items, at)) == stem_of("take") and spelled(items[at + 1 : at + 4], "the place of") == 0:
         return _succession(items, at, at + 4, "after")
+    named = [place for place, other in enumerate(items) if isinstance(other, Thing)]
+    if word(items, at) == "for" and len(named) == 2 and word(items, at + 1) in ("", "?"):
+        # "Who did I leave Norvik for"
+        verb = next((p for p in range(named[0], named[1]) if stem_of(word(items, p)) in _GIVES_UP), None)
+        if verb:
+            return Split(_copula(items, range(verb, at + 1)), "after", (items[named[1]],))
     if word(items, at) != "from":
         return None
+    if len(named) == 2 and named[-1] < at and spelled(items[:at], "over") is not None:
+        # "Who did Ada take over Kite from"
+        return Split([*items[:1], supplied("was")], "before", (items[named[0]],))
     taken_over = spelled(items[:at], "over") is not None
     if word(items, at - 1) == "to" or (taken_over and things(items[:at]) and things(items[at:])):
         return Split(items[:at], "after", tuple(items[at + 1 :]))
@@ -82,4 +96,7 @@ def _succession(items: list[Item], verb: int, stop: int, join: Join) -> Split | 
 def _copula(items: list[Item], dropped: Collection[int]) -> list[Item]:
     """What remains of a question, with "was" for its verb."""
     rest = [item for at, item in enumerate(items) if at not in dropped]
-    return [*rest[:1], supplied("was"), *without(rest[1:], [*AUXILIARIES - {"'s"}, "as", "by"])]
+    # The nouns of "which car did" stay with their question word.
+    nouns = takewhile(lambda item: isinstance(item, Token) and item.has_content, items[1 : min(dropped)])
+    size = 1 + len([*nouns]) * (word(items, 0) in ("which", "what"))
+    return [*rest[:size], supplied("was"), *without(rest[size:], [*AUXILIARIES - {"'s"}, "as", "by"])]

@@ -19,6 +19,7 @@ _MEMBERS = {
 _GENERIC = {kind: frozenset(nouns.split()) for kind, nouns in _DATA["generic"].items()}
 _COUNTRIES = frozenset(" ".join(name.split()) for name in _DATA["countries"].split(","))
 _CITY_STATES = frozenset(_DATA["city_states"].split(", "))
+_APART = frozenset(_DATA["apart"].split())
 _LISTED = frozenset().union(*_MEMBERS.values())
 
 # In standard deviations above a name's similarity to the yardsticks, so that any embedder will do.
@@ -56,6 +57,12 @@ def is_narrow(noun: str) -> bool:
     return any(singular(noun) in group for family in _FAMILIES for group in family)
 
 
+def is_another_kind(noun: str, kind: str | None) -> bool:
+    """The noun is for a type that has nothing to do with this one: no medication is a vehicle."""
+    named = {name for name, nouns in _GENERIC.items() if noun == name or noun in nouns}
+    return bool(kind and named) and kind not in named and not _APART.isdisjoint({kind, *named})
+
+
 def narrow_by_noun(entities: Sequence[NameRow], noun: str, exclusive: bool) -> set[str]:
     """Those whom a relation's narrower noun can mean: the sisters among siblings.
 
@@ -84,7 +91,7 @@ class Kinds:
         """The keys of those that may be of a kind. Unless `strict`, an unknown passes if no other fits."""
         if not nouns or (len(nouns) == 1 and singular(nouns[0]) in _WIDE):
             return {entity.key for entity in entities}
-        verdicts = {entity.key: self._verdict(entity, nouns) for entity in entities}
+        verdicts = {entity.key: self.verdict(entity, nouns) for entity in entities}
         unknown = [entity for entity in entities if verdicts[entity.key] is None]
         fitting = {key for key, verdict in verdicts.items() if verdict}
         if not unknown or len(unknown) > _MOST_EMBEDDED:
@@ -100,7 +107,8 @@ class Kinds:
             passes = (likeness >= _SOMEWHAT_LIKE) | (proper & (rival < _CLEARLY_LIKE + _SOMEWHAT_LIKE))
         return fitting | {entity.key for entity, passed in zip(unknown, passes, strict=True) if passed}
 
-    def _verdict(self, entity: NameRow, nouns: Sequence[str]) -> bool | None:
+    def verdict(self, entity: NameRow, nouns: Sequence[str]) -> bool | None:
+        """Whether it is of a kind, without the embedder. None if nothing tells."""
         telling = [noun for noun in map(singular, nouns) if noun not in _WIDE] or [singular(nouns[-1])]
         words = words_for(entity) | set(entity.key.split())
         if is_called(entity, telling[-1]) is False:

@@ -17,6 +17,7 @@ from graphmem.retrieval.asking.timing import Phase
 from graphmem.retrieval.question_tokens import Stem, stem_of
 
 _PACK = Path(__file__).with_name("questions.toml")
+_ANY = "any"
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _SUPPORT_VERBS = frozenset(map(stem_of, ("make", "give", "pay", "take", "hold", "engage")))
 _TRAILING_NOUNS = ("address", "number")
@@ -87,8 +88,13 @@ class Lexicon:
             cues[name] += _worded(wordings)
         for noun, (name, end) in vocabulary.nouns.items():
             cues[name].append(_noun(noun.split(), end == "object")._replace(rank=DECLARED))
-        for name, cue in _question_cues():
-            cues[name].append(cue._replace(rank=LOOSE))
+        pack = tomllib.loads(_PACK.read_text(encoding="utf-8"))
+        self.general = list(_question_cues(_ANY, pack.pop(_ANY)))
+        """The phrases that start or end a fact of any relation."""
+        self.near: dict[str, list[str]] = {name: table.get("near", []) for name, table in pack.items()}
+        """The relations whose words a relation also answers to, for an entity that has none of them."""
+        for name, table in pack.items():
+            cues[name] += [cue._replace(rank=LOOSE) for cue in _question_cues(name, table)]
         for name, relation in self.relations.items():
             cues[name] += _the_other_way(cues[name])
             cues[name] += _asked_with(vocabulary.asks.get(name, ()), relation, cues[name])
@@ -143,16 +149,13 @@ def lexicon_of(vocabulary: Vocabulary) -> Lexicon:
     return Lexicon(vocabulary)
 
 
-def _question_cues() -> Iterator[tuple[str, Cue]]:
+def _question_cues(name: str, table: Mapping[str, Sequence[str]]) -> Iterator[Cue]:
     # Not merged by `load_packs`: there a noun has one meaning, and here "manager" and "owner" have several.
-    for name, table in tomllib.loads(_PACK.read_text(encoding="utf-8")).items():
-        for phase in ("holds", "starts", "ends"):
-            for phrase in table.get(phase, ()):
-                yield from ((name, cue) for cue in _worded(read_phrase(phrase, name, phase)))
-        for end in ("subject", "object"):
-            yield from (
-                (name, _noun(noun.split(), end == "object")) for noun in table.get(f"{end}_nouns", ())
-            )
+    for phase in ("holds", "starts", "ends"):
+        for phrase in table.get(phase, ()):
+            yield from _worded(read_phrase(phrase, name, phase))
+    for end in ("subject", "object"):
+        yield from (_noun(noun.split(), end == "object") for noun in table.get(f"{end}_nouns", ()))
 
 
 def _with_borrowing_marked(cues: Mapping[str, Sequence[Cue]]) -> dict[str, tuple[Cue, ...]]:

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 
 from graphmem.language.periods import Phrase
 from graphmem.model.rows import NameRow
-from graphmem.retrieval.asking.english import singular
+from graphmem.retrieval.asking.english import AUXILIARIES, FAMILIAR, TITLES, singular
 from graphmem.retrieval.asking.graph import Graph
-from graphmem.retrieval.asking.items import Item, Thing, supplied
+from graphmem.retrieval.asking.items import Item, Thing, supplied, word
 from graphmem.retrieval.asking.lexicon import Lexicon
 from graphmem.retrieval.question import Question, is_first_person
 from graphmem.retrieval.question_tokens import Span, Stem, Token, stem_of
 
 _POSSESSIVE = supplied("'s")
+_NEEDS_NO_PREPOSITION = ("today", "yesterday", "tomorrow", "last", "this", "next", "in", "during", "back")
 _PARTS = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
 _VERSION_PREFIX = re.compile(r"\bv(?=\d)")
 
@@ -32,7 +33,7 @@ def linkings(question: Question, graph: Graph, lexicon: Lexicon) -> Iterator[tup
         chosen = _without_overlaps(spans, known, graph)
         if chosen not in tried:
             tried.append(chosen)
-            yield _items(question, chosen, known)
+            yield _items(question, chosen, known, graph)
 
 
 def is_marked(token: Token) -> bool:
@@ -66,7 +67,7 @@ def _without_overlaps(spans: Sequence[Span], known: dict[str, NameRow], graph: G
 
 
 def _items(
-    question: Question, spans: Sequence[Span], known: dict[str, NameRow]
+    question: Question, spans: Sequence[Span], known: dict[str, NameRow], graph: Graph
 ) -> tuple[list[Item], list[Phrase]]:
     tokens: Sequence[Token] = question.tokens
     if (
@@ -92,6 +93,8 @@ def _items(
             continue
         elif any(phrase.begin <= token.begin < phrase.end for phrase in phrases):
             opens = any(phrase.begin == token.begin for phrase in phrases)
+            # Nobody says "on today" or "on last year": that "on" is the verb's.
+            opens &= token.lower not in _NEEDS_NO_PREPOSITION or word(items, len(items) - 1) != "on"
             while (
                 opens and items and isinstance(items[-1], Token) and _leads_a_time(items[-1], tokens[at - 1])
             ):
@@ -106,9 +109,38 @@ def _items(
             items += [token, supplied("partner")]
         elif token.lower == "got" and any(t.lower in ("'s", "'ve", "has", "have") for t in tokens[:at]):
             items.append(supplied("have"))
+        elif token.lower in FAMILIAR and _stands_alone(tokens, at):
+            items += [Thing((asker,), word="my"), _POSSESSIVE, token]
+        elif owner := _owner_without_apostrophe(tokens, at, graph):
+            items += [owner, _POSSESSIVE]
         elif token.text not in "`\"“”‘'*":
             items += _uncontracted(token)
-    return items, phrases
+    return _without_titles(items), phrases
+
+
+def _stands_alone(tokens: Sequence[Token], at: int) -> bool:
+    """It is the subject, with no owner: "when did Dad retire", "where was home"."""
+    opens = at > 0 and tokens[at - 1].lower in AUXILIARIES and not (at > 1 and tokens[at - 2].has_content)
+    return opens and not any(token.lower in ("for", "to") for token in tokens[at + 1 : at + 2])
+
+
+def _owner_without_apostrophe(tokens: Sequence[Token], at: int, graph: Graph) -> Thing | None:
+    """The "adas" of a hurried "whats adas job"."""
+    name = tokens[at].lower.removesuffix("s")
+    owns = name != tokens[at].lower and all(token.has_content for token in tokens[at : at + 2])
+    entity = graph.entities([name]).get(name) if owns and tokens[at + 1 :] else None
+    return Thing((entity.key,)) if entity and entity.type == "person" else None
+
+
+def _without_titles(items: Sequence[Item]) -> list[Item]:
+    """ "Mr Keane" is Keane."""
+    kept: list[Item] = []
+    for item in items:
+        size = 1 + (word(kept, len(kept) - 1) == ".")
+        if word(kept, len(kept) - size) in TITLES and (isinstance(item, Thing) or is_marked(item)):
+            del kept[-size:]
+        kept.append(item)
+    return kept
 
 
 def _leads_a_time(token: Token, last: Token) -> bool:
@@ -133,7 +165,7 @@ def _uncontracted(token: Token) -> list[Token]:
         words = ["ex", lower[3:]]
     else:
         return [token]
-    return [Token(word, word, stem_of(word), token.begin, token.end) for word in words if word]
+    return [Token(each, each, stem_of(each), token.begin, token.end) for each in words if each]
 
 
 def parts(name: str) -> set[Stem]:
@@ -167,5 +199,5 @@ def _answers_to(entity: NameRow, words: Sequence[Token]) -> bool:
     ):
         # "Node" is not "Node 18", nor "OPS" "OPS-12".
         return False
-    called = {stem_of(singular(word)) for noun in entity.nouns for word in noun.split()}
+    called = {stem_of(singular(each)) for noun in entity.nouns for each in noun.split()}
     return bool(wanted) and wanted <= own | called

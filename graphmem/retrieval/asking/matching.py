@@ -8,7 +8,7 @@ from graphmem.language.names import name_key
 from graphmem.retrieval.asking import english
 from graphmem.retrieval.asking.clause import Clause
 from graphmem.retrieval.asking.graph import End, Graph, Link
-from graphmem.retrieval.asking.kinds import Kinds, narrow_by_noun, words_for
+from graphmem.retrieval.asking.kinds import Kinds, is_another_kind, narrow_by_noun, words_for
 from graphmem.retrieval.asking.lexicon import BORROWED, DECLARED, LOOSE, Cue, Lexicon, noun_form
 from graphmem.retrieval.asking.timing import Phase
 from graphmem.retrieval.question_tokens import Token
@@ -48,7 +48,21 @@ class Matcher:
 
     def readings(self, links: Iterable[Link], clause: Clause) -> list[Reading]:
         """The relations among `links` that explain a clause."""
-        return [reading for group in _by_relation(links) if (reading := self._read(group, clause))]
+        groups = list(_by_relation(links))
+        found = [reading for group in groups if (reading := self._read(group, clause))]
+        present = {group[0].fact.relation for group in groups}
+        return found or [
+            reading
+            for group in groups
+            for relation in self.lexicon.near.get(group[0].fact.relation, ())
+            if relation not in present and (reading := self._read_as(relation, group, clause))
+        ]
+
+    def _read_as(self, relation: str, group: list[Link], clause: Clause) -> Reading | None:
+        """Read links by the words of a neighbouring relation: what a service uses, it depends on."""
+        real = {link._replace(fact=link.fact._replace(relation=relation)): link for link in group}
+        reading = self._read(list(real), clause)
+        return reading and reading._replace(links=[real[link] for link in reading.links])
 
     def named_by(self, links: Iterable[Link], nouns: Sequence[Token]) -> list[Link]:
         """What an owner's noun stands for: the links behind "her sister" and "its due date"."""
@@ -245,6 +259,8 @@ class Matcher:
             return links if not links or head not in ("person",) or self.suits(links[0], "who") else []
         # A verb such as "use" or "like" takes anything. Most others have already said what kind of thing.
         first = links[0]
+        if is_another_kind(head, self.type_asked(first)):
+            return self.of_kind(links, category[-1:])
         takes_anything = first.fact.relation in self.lexicon.relations and self.type_asked(first) is None
         strict = strict or self.type_asked(first) in ("person", "version", "status", "date")
         trusted: list[Link] = []
@@ -257,6 +273,10 @@ class Matcher:
             links = [link for link in links if not declared and link.value.islower()]
         entities = list(self.graph.entities({link.target for link in links}).values())
         keys = self.kinds.narrow(entities, nouns, strict)
+        # What took the place of an accounting package is one too, unless it is known to be something else.
+        handovers = {link.fact.holds_to for link in links if link.target in keys and not strict}
+        heirs = {link.target for link in links if link.fact.holds_from in handovers}
+        keys |= {row.key for row in entities if row.key in heirs and self.kinds.verdict(row, nouns) is None}
         return [*trusted, *(link for link in links if link.target in keys)]
 
 

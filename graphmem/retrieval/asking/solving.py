@@ -1,6 +1,8 @@
 """From a question to the facts that answer it."""
 
-from graphmem.retrieval.asking.answer_when import answer_when
+from collections.abc import Callable, Iterator
+
+from graphmem.retrieval.asking.answer_when import answer_as_told, answer_when
 from graphmem.retrieval.asking.answer_whether import answer_whether
 from graphmem.retrieval.asking.answer_which import answer_how_many, answer_which
 from graphmem.retrieval.asking.frame import TIMED_FORMS
@@ -16,13 +18,22 @@ def solve(question: Question, matcher: Matcher) -> Finding:
     """The answer under the first reading of the question that has one."""
     if len(question.tokens) > _LONGEST_QUESTION:
         return Finding()
-    for inquiry in inquiries(question, matcher):
-        finding = _answer(inquiry)
+    for answer, inquiry in _attempts(question, matcher):
+        finding = answer(inquiry)
         if finding.values:
             described = things((*inquiry.frame.clause, *inquiry.frame.anchor))
             steps = [fact for thing in described for fact in thing.steps(finding.links)]
             return finding._replace(grounds=[*finding.grounds, *steps])
     return Finding()
+
+
+def _attempts(question: Question, matcher: Matcher) -> Iterator[tuple[Callable[[Inquiry], Finding], Inquiry]]:
+    """Every reading against the facts, and only then against the sentences."""
+    tried = []
+    for inquiry in inquiries(question, matcher):
+        tried.append(inquiry)
+        yield _answer, inquiry
+    yield from ((answer_as_told, inquiry) for inquiry in tried)
 
 
 def _answer(inquiry: Inquiry) -> Finding:
