@@ -1,6 +1,6 @@
 """The snippets of the README and the manual run, a page at a time and in order.
 
-A `python` block is executed, and prints what its `# ->` comments say; a `py` block is a fragment.
+A `python` block is executed, and prints what its `# ->` comments say.
 The `graphmem` lines of an `sh` block are run. Those of a `shell` block need a server or the reader's files,
 and are only parsed.
 """
@@ -8,9 +8,12 @@ and are only parsed.
 import re
 import shlex
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+from neo4j import GraphDatabase
 
+from graphmem import Memory
 from tests.surface import ROOT_COMMAND
 
 ROOT = Path(__file__).parent.parent
@@ -44,6 +47,19 @@ def test_the_snippets_run(page, tmp_path, monkeypatch, capsys):
                 assert not ROOT_COMMAND.main([name, *arguments], standalone_mode=False)
             else:
                 ROOT_COMMAND.commands[name].make_context(name, arguments)
+
+
+def test_the_cypher_finds_what_held_on_its_day(neo4j_uri, namespace):
+    [query] = re.findall(r"^```cypher\n(.*?)^```", (ROOT / "docs" / "neo4j.md").read_text(), re.S | re.M)
+    with Memory(neo4j_uri, namespace=namespace) as memory:
+        memory.add_fact("Mara", "lives_in", "Porto", valid_from="2020")
+        memory.add_fact("Mara", "lives_in", "Ghent", valid_from="2024")
+    url = urlsplit(neo4j_uri)
+    with GraphDatabase.driver(
+        f"bolt://{url.hostname}:{url.port}", auth=(url.username, url.password)
+    ) as driver:
+        rows = driver.execute_query(query.replace("'demo'", "$namespace"), namespace=namespace).records
+    assert [row["o"]["name"] for row in rows] == ["Porto"]
 
 
 def anchors(page):
