@@ -52,7 +52,7 @@ def _date(alike: Sequence[Draft], verdict: Verdict, timing: Timing, drafts: Sequ
 def _is_needed(verdict: Verdict, timing: Timing, verdicts: Sequence[Verdict], scene: Scene) -> bool:
     relation = verdict.relation
     if verdict.kind in ("retracts", "cancels"):
-        return any(relation.name in states for pair, states in scene.known.items() if verdict.is_about(pair))
+        return verdict.is_known_in(scene)
     if timing == Timing("ends") and relation.single:
         # A new value ends the old one, and knows better when.
         own = (each for each in verdicts if each.subject is verdict.subject and each.relation is relation)

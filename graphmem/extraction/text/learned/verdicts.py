@@ -12,6 +12,7 @@ from graphmem.extraction.text.learned.features import AS_KIND, KINDS
 from graphmem.extraction.text.learned.network import Scores
 from graphmem.extraction.text.learned.scene import RELATIONS, Node, Pair, Scene
 from graphmem.extraction.text.lexicon import PERSON
+from graphmem.extraction.text.thing import ADDRESSED
 from graphmem.extraction.text.words import Word
 from graphmem.model.relation import Relation
 
@@ -22,6 +23,9 @@ _IMPLIED = 0.6
 _DISPUTED = 0.95
 """It is in a question, its object is nowhere in the passage, or another claim has that object."""
 _NEVER = 2.0
+
+_LEFT_TO_RULES = ("likes", "dislikes", "friend_of", "owns", "speaks")
+"""Everyday talk is full of words about these, and half of what the network reads there is wrong."""
 
 TRUE = ("holds", "starts")
 
@@ -41,6 +45,10 @@ class Verdict(NamedTuple):
         """Whether a pair has the same words at both ends."""
         ways = (pair, pair[::-1])[: 1 + self.relation.symmetric]
         return any(self.subject.overlaps(one) and self.object.overlaps(other) for one, other in ways)
+
+    def is_known_in(self, scene: Scene) -> bool:
+        """Whether the memory has this fact, current or not."""
+        return any(self.relation.name in states for pair, states in scene.known.items() if self.is_about(pair))
 
     def drafts_in(self, scene: Scene) -> list[Draft]:
         """The rules' drafts about the same fact."""
@@ -71,16 +79,22 @@ def _readings(scene: Scene, pairs: Sequence[Pair], scores: Scores) -> Iterator[V
         chance = sum(chances[each] for each in (TRUE if kind in TRUE else (kind,)))
         (subject, object), relation = pairs[index], scene.cast.lexicon.relations[RELATIONS[column]]
         time = scene.words[times.argmax()] if times.argmax() < len(scene.words) else None
-        yield Verdict(chance, subject, relation, object, kind, time, times.max())
+        if relation.name not in _LEFT_TO_RULES:
+            yield Verdict(chance, subject, relation, object, kind, time, times.max())
 
 
 def _by_wording(verdict: Verdict, scene: Scene) -> float:
     """The less that the passage spells out, the surer the network has to be."""
     subject, object = verdict.subject, verdict.object
-    if object.written or (subject.written and verdict.kind not in TRUE):
+    if verdict.kind not in TRUE:
+        return _SURE if subject.written or object.written else _IMPLIED
+    if any(node.thing and node.thing.is_called(ADDRESSED) for node in (subject, object)):
+        return _NEVER
+    if object.written:
         return _SURE
-    meant = subject.written or (object.meant and object is not scene.speaker)
-    return _IMPLIED if meant or verdict.kind not in TRUE else _DISPUTED
+    if not (subject.written or verdict.is_known_in(scene) or (object.meant and object is not scene.speaker)):
+        return _NEVER if verdict.relation.object_type == PERSON else _DISPUTED
+    return _IMPLIED
 
 
 def _by_mood(verdict: Verdict, scene: Scene) -> float:
