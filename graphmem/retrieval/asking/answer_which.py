@@ -10,9 +10,10 @@ from graphmem.retrieval.asking import english
 from graphmem.retrieval.asking.anchoring import place
 from graphmem.retrieval.asking.clause import Clause, clause_around
 from graphmem.retrieval.asking.deadlines import falling_due
+from graphmem.retrieval.asking.echoes import echoed
 from graphmem.retrieval.asking.graph import Graph, Link
 from graphmem.retrieval.asking.inquiry import Finding, Inquiry
-from graphmem.retrieval.asking.items import Thing, place_of, spelled, things, tokens, word
+from graphmem.retrieval.asking.items import Item, Thing, place_of, spelled, supplied, things, tokens, word
 from graphmem.retrieval.asking.lexicon import noun_form
 from graphmem.retrieval.asking.matching import Reading, strongest
 from graphmem.retrieval.asking.timing import Timing, concurrent, holding, select
@@ -52,7 +53,9 @@ def answer_which(inquiry: Inquiry) -> Finding:
         grounds: list[FactRow] = []
         if frame.join:
             links = [link for reading in readings for link in reading.links]
-            found, grounds = place(links, frame.join, frame.anchor, owner, matcher)
+            # What she left when she came to Ghent is what she had before it.
+            leaves = frame.join == "while" and all(reading.phase == "ends" for reading in readings)
+            found, grounds = place(links, "before" if leaves else frame.join, frame.anchor, owner, matcher)
         else:
             found = [
                 link for reading in readings if reading.links for link in _then(reading, timing, inquiry)
@@ -120,19 +123,23 @@ def _timelines(inquiry: Inquiry) -> Iterator[_Timeline]:
     if not named:
         yield from _of_a_succession(inquiry)
     yield from _of_each_thing(inquiry)
-    if len(named) == 2 and named[1].word == "we":
-        # "Which version of billing do we have"
-        clause = tuple(item for item in frame.clause if item is not named[1])
+    for clause in _without_we(frame.clause):
         yield from _of_each_thing(inquiry.asking(replace(frame, clause=clause)))
-    if len(named) == 2 and named[0].word == "we":
-        # "What do we use for billing" asks what billing uses.
-        at = place_of(named[1], frame.clause)
-        if word(frame.clause, at - 1) in ("for", "in", "on"):
-            rest = (*frame.clause[: at - 1], *frame.clause[at + 1 :])
-            clause = tuple(named[1] if item is named[0] else item for item in rest)
-        else:
-            clause = tuple(item for item in frame.clause if item is not named[0])
-        yield from _of_each_thing(inquiry.asking(replace(frame, clause=clause)))
+
+
+def _without_we(clause: Sequence[Item]) -> Iterator[tuple[Item, ...]]:
+    """ "What do we use for billing" and "where did we move billing" ask about billing alone."""
+    named = things(clause)
+    if len(named) != 2 or "we" not in (named[0].word, named[1].word):
+        return
+    we, other = named if named[0].word == "we" else named[::-1]
+    at = place_of(other, clause)
+    is_scene = word(clause, at - 1) in ("for", "in", "on")
+    if not is_scene:
+        yield tuple(item for item in clause if item is not we)
+    if we is named[0] and (is_scene or word(clause, at + 1) in ("to", "from", "off", "onto")):
+        rest = (*clause[: at - is_scene], *clause[at + 1 :])
+        yield tuple(other if item is we else item for item in rest)
 
 
 def _of_each_thing(inquiry: Inquiry) -> Iterator[_Timeline]:
@@ -160,8 +167,13 @@ def _of_each_thing(inquiry: Inquiry) -> Iterator[_Timeline]:
                 readings = [
                     each._replace(phase=phase) for each in matcher.readings(links, clause.without_aspect)
                 ]
+            if not readings and clause.is_copula and timing.order == "last" and not frame.category:
+                # "What is the latest billing"
+                readings = matcher.readings(links, replace(clause, category=(supplied("version"),)))
             shown = _shown_by_the_anchor(thing, clause, readings, inquiry)
-            yield _Timeline(thing, shown or strongest(readings), timing, scene)
+            yield _Timeline(
+                thing, shown or strongest(readings) or echoed(links, clause, matcher), timing, scene
+            )
 
 
 def _is_the_answer(described: Thing, inquiry: Inquiry) -> bool:

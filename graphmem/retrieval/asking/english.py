@@ -31,8 +31,9 @@ UNREAL = _words("not never no without except unless if would could should might 
 PREAMBLE = _words(
     "please can could would will do did you tell me us remind remember recall know happen to i want wanted"
     " wonder was wondering need like 'd forget forgot hey hi ok okay so and but quick question again sorry"
-    " any idea just check let say"
+    " any idea just check let say not cannot sure 'm am"
 )
+SETS_A_SCENE = (PREPOSITIONS - {"to", "of"}) | UNREAL | _words("before after during while until then back")
 COMMANDS = _words("list name show give tell")
 
 FILLERS = _stems(

@@ -13,6 +13,7 @@ from graphmem.retrieval.asking.english import (
     PREAMBLE,
     PREPOSITIONS,
     QUESTION_WORDS,
+    SETS_A_SCENE,
 )
 from graphmem.retrieval.asking.items import Item, Thing, spelled, supplied, things, tokens, without, word
 from graphmem.retrieval.asking.joins import Join, split_off_anchor
@@ -78,6 +79,7 @@ def take_order(items: Sequence[Item]) -> tuple[list[Item], Order | None]:
 
 def _without_preamble(items: list[Item]) -> list[Item]:
     """Drop "do you remember" and the like, and turn "list my pets" into "what my pets"."""
+    items = _without_an_aside(items)
     for at, item in enumerate(items):
         spoken = item.word if isinstance(item, Thing) else item.lower
         if spoken in QUESTION_WORDS:
@@ -91,6 +93,14 @@ def _without_preamble(items: list[Item]) -> list[Item]:
         to_me = any(isinstance(item, Thing) and item.word == "me" for item in items[start + 1 : start + 2])
         return items[start + 1 + to_me :]
     return items
+
+
+def _without_an_aside(items: list[Item]) -> list[Item]:
+    """Drop "just to confirm," and "one more thing:", but not what sets the scene: "at school,"."""
+    at = next((at for at in range(len(items)) if word(items, at) in QUESTION_WORDS), 0)
+    words = {token.lower for token in tokens(items[:at])}
+    matters = things(items[:at]) or words & (SETS_A_SCENE | ORDERS.keys())
+    return items[at:] if word(items, at - 1) in (",", ":", ".", "!", "-", "—") and not matters else items
 
 
 def _read_opening(items: list[Item], is_verb: Callable[[str], bool]) -> Frame | None:
@@ -144,7 +154,15 @@ def _with_category(form: Form, items: list[Item], is_verb: Callable[[str], bool]
             break
         run.append(item)
     following = word(items, len(run))
-    if following not in AUXILIARIES and not (following == "of" and word(items, len(run) - 1) != "consists"):
+    # "Do you know which car I drive" has its verb after the subject.
+    embedded = [thing.word for thing in things(items[len(run) : len(run) + 1])] in (["i"], ["we"]) or (
+        not following and is_verb(word(items, len(run) + 1)) and word(items, len(run) + 1).endswith("s")
+    )
+    if (
+        following not in AUXILIARIES
+        and not embedded
+        and not (following == "of" and word(items, len(run) - 1) != "consists")
+    ):
         verbs = [at for at, token in enumerate(run) if is_verb(token.lower) and at]
         run = run[: verbs[-1] if verbs else -1]
     rest = items[len(run) :]

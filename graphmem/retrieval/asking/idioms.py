@@ -14,8 +14,8 @@ Idiom = tuple[list[set[Stem]], str]
 
 
 def in_plain_words(items: Sequence[Item]) -> list[Item]:
-    """The items with each idiom replaced. A name is never part of one."""
-    forms = [verb_form(item.lower) if isinstance(item, Token) else "" for item in items]
+    """The items with each idiom replaced. A pronoun can be part of one, but not a name."""
+    forms = [verb_form(item.lower) if isinstance(item, Token) else item.word for item in items]
     plain: list[Item] = []
     at = 0
     while at < len(items):

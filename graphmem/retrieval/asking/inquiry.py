@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem.language.periods import Phrase
+from graphmem.language.periods import Phrase, Tense
 from graphmem.model.rows import FactRow
 from graphmem.model.time import ALWAYS, FOREVER, micros
 from graphmem.retrieval.asking import english
@@ -17,7 +17,7 @@ from graphmem.retrieval.asking.items import Item, Thing, spelled, things, tokens
 from graphmem.retrieval.asking.linking import linkings
 from graphmem.retrieval.asking.matching import Matcher
 from graphmem.retrieval.asking.timing import Order, Timing, Window, holding
-from graphmem.retrieval.question import Question
+from graphmem.retrieval.question import Question, tense_of
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,22 @@ class Finding(NamedTuple):
         return cls(list(dict.fromkeys(link.value for link in links)), links, list(grounds))
 
 
+class _Wording(NamedTuple):
+    items: list[Item]
+    phrases: list[Phrase]
+    tense: Tense | None
+
+
 def inquiries(question: Question, matcher: Matcher) -> Iterator[Inquiry]:
     """The readings of a question, likeliest first."""
     now = micros(question.asked_at)
-    for items, phrases in _wordings(question, matcher):
+    for items, phrases, tense in _wordings(question, matcher):
         frame = frame_of(items, matcher.lexicon.knows)
         if frame is None:
             continue
-        timing = Timing(now, _window(phrases, now), question.tense)
+        timing = Timing(now, _window(phrases, now), tense)
+        if timing.window and timing.window[1] == now + 1 and tense == "present" and _goes_on(frame):
+            timing = timing._replace(window=None)
         describer = Describer(matcher, timing, things(items), asks_when=frame.form in TIMED_FORMS)
         clause, order = take_order(describer.read(frame.clause))
         category, picked = take_order(frame.category)
@@ -74,17 +82,23 @@ def inquiries(question: Question, matcher: Matcher) -> Iterator[Inquiry]:
         yield Inquiry(frame, timing, question.asked_at, matcher)
 
 
-def _wordings(question: Question, matcher: Matcher) -> Iterator[tuple[list[Item], list[Phrase]]]:
+def _wordings(question: Question, matcher: Matcher) -> Iterator[_Wording]:
     """Each way to read the names, in plain words and as asked. Then "we" as the asker's employer."""
-    tried: list[tuple[list[Item], list[Phrase]]] = []
+    tried: list[_Wording] = []
     for items, phrases in linkings(question, matcher.graph, matcher.lexicon):
-        for wording in (in_plain_words(items), items):
-            if (wording, phrases) not in tried:
-                tried.append((wording, phrases))
-                yield wording, phrases
-    for items, phrases in tried:
-        if wording := _for_the_firm(items, matcher, micros(question.asked_at)):
-            yield wording, phrases
+        plain = in_plain_words(items)
+        # The "did" of "where did I say I work" is not the question's tense.
+        retold = tense_of(tokens(plain)) != tense_of(tokens(items))
+        for wording in (
+            _Wording(plain, phrases, tense_of(tokens(plain)) if retold else question.tense),
+            _Wording(items, phrases, question.tense),
+        ):
+            if wording not in tried:
+                tried.append(wording)
+                yield wording
+    for wording in tried:
+        if items := _for_the_firm(wording.items, matcher, micros(question.asked_at)):
+            yield wording._replace(items=items)
 
 
 def _for_the_firm(items: Sequence[Item], matcher: Matcher, now: int) -> list[Item]:
@@ -113,6 +127,12 @@ def _window_of(phrase: Phrase) -> Window:
     period = phrase.period if phrase.shape == "point" else phrase.reach
     start, end = (period.start, period.end) if period else (None, None)
     return micros(start) if start else ALWAYS, micros(end) if end else FOREVER
+
+
+def _goes_on(frame: Frame) -> bool:
+    """ "Where has she been living since May" is about today."""
+    words = [token.lower for token in tokens(frame.clause)]
+    return "been" in words and any(each.endswith("ing") for each in words)
 
 
 def _is_bare(anchor: Sequence[Item]) -> bool:

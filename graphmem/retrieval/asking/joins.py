@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from graphmem.retrieval.asking.english import AUXILIARIES, QUESTION_WORDS
-from graphmem.retrieval.asking.items import Item, Thing, spelled, supplied, things, without, word
+from graphmem.retrieval.asking.items import Item, Thing, spelled, supplied, things, tokens, without, word
 from graphmem.retrieval.question_tokens import Stem, Token, stem_of
 
 Join = Literal["before", "after", "between", "while"]
@@ -21,6 +21,8 @@ _VERBS_OF_SUCCESSION: dict[Stem, Join] = {
     **{stem_of(verb): "before" for verb in ("precede", "predecessor")},
 }
 _GIVES_UP = frozenset(map(stem_of, ("leave", "quit", "trade", "swap", "exchange", "ditch", "drop", "dump")))
+_PASSES_ON = frozenset(map(stem_of, ("hand", "pass", "give", "reassign", "transfer")))
+_TAKES_OVER = frozenset(map(stem_of, ("take", "inherit")))
 _TAKES_AFTER = frozenset(map(stem_of, ("look", "name")))
 
 
@@ -59,21 +61,33 @@ def _at_a_change(items: list[Item], at: int) -> Split | None:
         return _succession(items, at, at + 1, _VERBS_OF_SUCCESSION[item.stem])
     if stem_of(word(items, at)) == stem_of("take") and spelled(items[at + 1 : at + 4], "the place of") == 0:
         return _succession(items, at, at + 4, "after")
-    named = [place for place, other in enumerate(items) if isinstance(other, Thing)]
-    if word(items, at) == "for" and len(named) == 2 and word(items, at + 1) in ("", "?"):
-        # "Who did I leave Norvik for"
-        verb = next((p for p in range(named[0], named[1]) if stem_of(word(items, p)) in _GIVES_UP), None)
-        if verb:
-            return Split(_copula(items, range(verb, at + 1)), "after", (items[named[1]],))
+    if handed := _handover(items, at):
+        return handed
     if word(items, at) != "from":
         return None
-    if len(named) == 2 and named[-1] < at and spelled(items[:at], "over") is not None:
-        # "Who did Ada take over Kite from"
-        return Split([*items[:1], supplied("was")], "before", (items[named[0]],))
     taken_over = spelled(items[:at], "over") is not None
     if word(items, at - 1) == "to" or (taken_over and things(items[:at]) and things(items[at:])):
         return Split(items[:at], "after", tuple(items[at + 1 :]))
     return _succession(items, at - 2, at + 1, "after") if at > 2 and word(items, at - 1) == "over" else None
+
+
+def _handover(items: list[Item], at: int) -> Split | None:
+    """A question that ends on a preposition, with both of the other parties named."""
+    named = [place for place, item in enumerate(items) if isinstance(item, Thing)]
+    if len(named) != 2 or named[1] > at or any(token.is_word for token in tokens(items[at + 1 :])):
+        return None
+    first, second = (items[place] for place in named)
+    verb = stem_of(word(items, named[0] + 1))
+    if word(items, at) == "for" and verb in _GIVES_UP:
+        # "Who did I leave Norvik for"
+        return Split(_copula(items, range(named[0] + 1, at + 1)), "after", (second,))
+    rest = _copula(items, {*range(named[0], at + 1)} - {named[1]})
+    if word(items, at) == "to" and verb in _PASSES_ON:
+        # "Who did Ada hand Kite over to"
+        return Split(rest, "after", (first,))
+    # "Who did Ada take Kite over from"
+    taken = word(items, at) == "from" and verb in _TAKES_OVER
+    return Split(rest, "before", (first,)) if taken else None
 
 
 def _succession(items: list[Item], verb: int, stop: int, join: Join) -> Split | None:

@@ -60,6 +60,7 @@ def is_narrow(noun: str) -> bool:
 def is_another_kind(noun: str, kind: str | None) -> bool:
     """The noun is for a type that has nothing to do with this one: no medication is a vehicle."""
     named = {name for name, nouns in _GENERIC.items() if noun == name or noun in nouns}
+    named = named or ({noun} & set(_DATA["yardsticks"].split()) if kind in _APART else set())
     return bool(kind and named) and kind not in named and not _APART.isdisjoint({kind, *named})
 
 

@@ -91,6 +91,7 @@ class Lexicon:
         pack = tomllib.loads(_PACK.read_text(encoding="utf-8"))
         self.general = list(_question_cues(_ANY, pack.pop(_ANY)))
         """The phrases that start or end a fact of any relation."""
+        self.endings = {cue.words for cue in self.general if cue.phase == "ends"}
         self.near: dict[str, list[str]] = {name: table.get("near", []) for name, table in pack.items()}
         """The relations whose words a relation also answers to, for an entity that has none of them."""
         for name, table in pack.items():

@@ -144,8 +144,11 @@ class Matcher:
         links = self._narrowed(links, [*nouns, *clause.category[-1:] * named])
         strength = max((_strength(hit, clause) for hit in hits), default=(0, False, -LOOSE))
         rank = -strength[-1]
+        # "What did I study" asks for a subject.
+        if clause.form == "what" and not (clause.category or nouns) and self.type_asked(group[0]) == "school":
+            return None
         if clause.category and not named:
-            links = self._in_category(links, clause.category, rank == BORROWED or not clause.has_content)
+            links = self.in_category(links, clause.category, rank == BORROWED or not clause.has_content)
         elif rank == BORROWED and not named and not self._asks_for_its_type(group[0], clause.form):
             return None
         return Reading(links, _phase(hits, clause), (named, *strength)) if links else None
@@ -181,6 +184,9 @@ class Matcher:
         # "Where did she graduate" can leave out "from". "Where did she move" cannot.
         placing = cue.words[-1] in english.PLACING or (cue.words[-1], cue.phase) == ("from", "holds")
         if not whole and clause.form == "where" and not placing:
+            return None
+        # "When did he retire" is not "when did he retire to Spain".
+        if not whole and cue.phase == "starts" and cue.words[:1] in self.lexicon.endings:
             return None
         if is_light and clause.has_content:
             return None
@@ -251,7 +257,7 @@ class Matcher:
             links = [link for link in links if link.target in keys]
         return links
 
-    def _in_category(self, links: list[Link], category: Sequence[Token], strict: bool) -> list[Link]:
+    def in_category(self, links: list[Link], category: Sequence[Token], strict: bool) -> list[Link]:
         """The links to things of a kind. Where the verb says little, `strict` asks for evidence of it."""
         nouns = [token.lower for token in category if token.stem not in english.FILLERS]
         head = english.singular(nouns[-1]) if nouns else "one"
