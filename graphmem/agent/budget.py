@@ -1,17 +1,6 @@
-"""Keeping text inside a number of tokens or characters."""
-
-import math
-from collections.abc import Callable
+"""Keeping text inside a number of characters."""
 
 from graphmem.retrieval.context import inert
-
-Counter = Callable[[str], int]
-
-CHARACTERS_A_TOKEN = 4
-
-
-def rough_tokens(text: str) -> int:
-    return math.ceil(len(text) / CHARACTERS_A_TOKEN)
 
 
 def clip(text: str, length: int) -> str:

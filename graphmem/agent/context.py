@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from graphmem.agent.blocks import Block, Blocks
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, Counter, clip, line, rough_tokens
+from graphmem.agent.budget import clip, line
 from graphmem.agent.catalog import Catalog, Wanted
 from graphmem.agent.lessons import Lessons
 from graphmem.agent.runs.decisions import RELATION, as_they_stand
@@ -15,6 +15,7 @@ from graphmem.agent.runs.runs import Runs
 from graphmem.agent.skills import Skills
 from graphmem.agent.upkeep.standing import standing_now
 from graphmem.agent.workspace import Workspace
+from graphmem.language.tokens import CHARACTERS_A_TOKEN, Counter, rough_tokens
 from graphmem.ledger.desk import Desk
 from graphmem.ledger.entries import READ_KINDS
 from graphmem.ledger.views import to_episode

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from pydantic import BaseModel
 
 from graphmem.agent.arguments import read_number
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, line
+from graphmem.agent.budget import line
 from graphmem.agent.lessons import Lessons
 from graphmem.agent.runs.run import Run
 from graphmem.agent.workspace import Workspace
+from graphmem.language.tokens import CHARACTERS_A_TOKEN
 from graphmem.model.arguments import quoted, read_text
 from graphmem.model.errors import InputError
 

@@ -1,14 +1,14 @@
 """Hits as text for a prompt: one line each, dated and cited, inside a budget."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from graphmem.language.periods import Phrase, find_phrases
+from graphmem.language.tokens import rough_tokens
+from graphmem.model.arguments import read_count
 from graphmem.model.episode import Episode
-from graphmem.model.errors import InputError
 from graphmem.model.fact import Fact
 from graphmem.model.time import Bound, Precision
 
@@ -91,9 +91,7 @@ def pack(
     weak: bool = False,
 ) -> str:
     """The weightiest entries that fit, with the strongest at the two ends, where a model reads best."""
-    if isinstance(max_tokens, bool) or not isinstance(max_tokens, int) or max_tokens < 0:
-        raise InputError(f"max_tokens must be a whole number, 0 or more, not {max_tokens!r}.")
-    count = count_tokens or (lambda text: math.ceil(len(text) / 4))
+    max_tokens, count = read_count(max_tokens, "max_tokens"), count_tokens or rough_tokens
     notes = [_WEAK] if weak and entries and count(_WEAK) <= max_tokens else []
 
     def render(chosen: Sequence[Entry]) -> str:

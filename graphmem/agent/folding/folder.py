@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, TypeGuard
 
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, Counter, line, rough_tokens
+from graphmem.agent.budget import line
 from graphmem.agent.folding import essentials
 from graphmem.agent.folding.fold import Episodic, Fold, Tooling, Working
 from graphmem.agent.folding.values import UNNAMED, Ranked, Value, rank, values_in
 from graphmem.agent.runs.entries import Decision, Entry, Step, Turn, call_of
 from graphmem.agent.workspace import Workspace
+from graphmem.language.tokens import CHARACTERS_A_TOKEN, Counter, rough_tokens
 from graphmem.model.time import moment_at
 
 _LIKELY, _POSSIBLE = 1.3, 0.6

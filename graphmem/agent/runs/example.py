@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, clip, line
+from graphmem.agent.budget import clip, line
 from graphmem.agent.folding.folder import Material
 from graphmem.agent.runs.entries import Entry, Step, Turn, call_of
+from graphmem.language.tokens import CHARACTERS_A_TOKEN
 
 _SHORTEST_CALL = 40
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from graphmem.agent.arguments import as_text
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, Counter
 from graphmem.agent.runs.entries import Entry, Step, Turn, output_of
+from graphmem.language.tokens import CHARACTERS_A_TOKEN, Counter
 from graphmem.model.errors import InputError
 
 Message = dict[str, Any]

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, Literal
 
 from graphmem.agent.arguments import plain, read_flag, read_number, read_title
-from graphmem.agent.budget import Counter, rough_tokens
 from graphmem.agent.folding.fold import Fold
 from graphmem.agent.folding.folder import Material, fold_run
 from graphmem.agent.following import Follower
@@ -18,6 +17,7 @@ from graphmem.agent.runs.log import KINDS, Log
 from graphmem.agent.runs.transcript import Draft, completing, read_messages
 from graphmem.agent.runs.writing import new_id, parsed, step_request, turn_request
 from graphmem.agent.workspace import Workspace
+from graphmem.language.tokens import Counter, rough_tokens
 from graphmem.ledger.entries import digest
 from graphmem.ledger.requests import Request
 from graphmem.model.arguments import When, quoted, read_choice, read_count, read_text

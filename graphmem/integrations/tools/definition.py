@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from graphmem.agent.budget import CHARACTERS_A_TOKEN
+from graphmem.language.tokens import CHARACTERS_A_TOKEN
 from graphmem.memory import Memory
 from graphmem.model.arguments import quoted
 from graphmem.model.errors import InputError

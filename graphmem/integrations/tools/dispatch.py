@@ -6,10 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, clip
+from graphmem.agent.budget import clip
 from graphmem.integrations.tools.definition import Grant, Tool
 from graphmem.integrations.tools.reading import Context, History, Recall, Show
 from graphmem.integrations.tools.writing import AddLesson, AddSkill, EditBlock, Feedback, Forget, Learn
+from graphmem.language.tokens import CHARACTERS_A_TOKEN
 from graphmem.memory import Memory
 from graphmem.model.arguments import quoted, read_choice, read_count, read_name
 from graphmem.model.errors import GraphmemError, InputError

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from graphmem.agent.budget import CHARACTERS_A_TOKEN, line
+from graphmem.agent.budget import line
 from graphmem.integrations.tools.definition import Grant, Tool
 from graphmem.integrations.tools.lines import fact_line, page
+from graphmem.language.tokens import CHARACTERS_A_TOKEN
 from graphmem.memory import Memory
 from graphmem.model.arguments import quoted
 from graphmem.model.errors import InputError, NotFoundError
