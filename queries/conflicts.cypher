@@ -2,7 +2,7 @@
 // "overlaps": two stated periods overlap, and both stand. "lost": a rival with the same start was said later.
 // A fact that lost has no edge, so this reads the facts' own nodes, whose times are microseconds since 1970.
 WITH 'default' AS namespace
-MATCH (fact:Fact {namespace: namespace}) WHERE fact.conflict IN ['lost', 'overlaps']
+MATCH (fact:DerivedFact {namespace: namespace}) WHERE fact.conflict IN ['lost', 'overlaps']
 RETURN fact.subject_name AS subject, fact.relation_name AS relation, fact.object_name AS object,
        fact.conflict AS conflict,
        CASE WHEN fact.start IS NOT NULL THEN datetime({epochMillis: fact.start / 1000}) END AS valid_from,

@@ -6,7 +6,7 @@ MATCH (named:Entity|Alias {namespace: namespace}) WHERE toLower(named.name) = to
 MATCH (named)-[:ALIAS_OF*0..1]->(entity:Entity)
 MATCH (entity)-[r WHERE r.kind IN ['state', 'event']]-(:Entity)
 WITH DISTINCT r
-MATCH (fact:Fact {gm_ns: r.gm_ns, id: r.id})
+MATCH (fact:DerivedFact {gm_ns: r.gm_ns, id: r.id})
 UNWIND fact.claims + fact.ended_by AS claim_id
 MATCH (episode:Episode)-[:CLAIMS]->(claim:Claim {gm_ns: r.gm_ns, id: claim_id})
 RETURN DISTINCT startNode(r).name AS subject, r.relation AS relation, endNode(r).name AS object,

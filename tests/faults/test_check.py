@@ -50,7 +50,7 @@ def parts(checkup):
     return {problem.part for problem in checkup.problems}
 
 
-FACT = "MATCH (n:Fact {gm_ns: $ns, object: 'porto'})"
+FACT = "MATCH (n:DerivedFact {gm_ns: $ns, object: 'porto'})"
 LONG = "MATCH (n:Passage {gm_ns: $ns, episode: 'long'})"
 EDGE = "MATCH (s:Entity {gm_ns: $ns})-[r:WORKS_AT]->(o)"
 DERIVED = {

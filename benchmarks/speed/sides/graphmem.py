@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from typing import Any
-from uuid import uuid4
 
 from benchmarks.speed.sides import LIMIT
 from graphmem import Memory
@@ -16,8 +15,7 @@ class Side:
         self._memory, self._embedder = Memory(store, namespace=namespace, embedder=embedder), embedder
 
     def write(self, turn: dict[str, Any]) -> None:
-        # neo4j-agent-memory makes every `Fact` node's id unique, and a turn's would recur in each namespace.
-        self._memory.observe(**turn, id=uuid4().hex)
+        self._memory.observe(**turn)
 
     def fill(self, turns: list[dict[str, Any]]) -> None:
         self._memory.observe_many(turns)

@@ -29,7 +29,8 @@ LABELS: dict[type[Row], tuple[str, ...]] = {
     TokensRow: ("Passage",),
     ClaimRow: ("Claim",),
     # A relationship index needs a fixed type, so a fact is found by this node, and drawn by its edge.
-    FactRow: ("Fact",),
+    # It is not called Fact, since neo4j-agent-memory has those, each with an id unique in the database.
+    FactRow: ("DerivedFact",),
     MentionRow: ("MENTIONS",),
     LinkRow: ("RESTS_ON",),
 }
@@ -37,6 +38,8 @@ EDGE_TABLES = (MentionRow, LinkRow)
 STRUCTURAL_TYPES = ("MENTIONS", "SUBJECT", "OBJECT", "ALIAS_OF", "CLAIMS", "HAS_PASSAGE", "RESTS_ON")
 TEXT_INDEX = "graphmem_text"
 _USUAL_WIDTH = 384
+# Graphiti and neo4j-agent-memory take every node with one of these labels for theirs, and constrain some.
+_OTHERS_LABELS = ("Community", "Conversation", "Episodic", "Fact", "Message", "Preference", "Saga", "Tool")
 
 
 def namespace_token(namespace: str) -> str:
@@ -53,6 +56,8 @@ def edge_type(relation: str) -> str:
 def type_label(entity_type: str | None) -> list[str]:
     """["Person"] for person. A type that would pass for one of graphmem's own labels gets none."""
     label = "".join(filter(str.isalnum, (entity_type or "").title()))
+    if label in _OTHERS_LABELS:
+        return [f"{label}Entity"]
     return [label] if label and not any(label in labels for labels in LABELS.values()) else []
 
 

@@ -93,7 +93,7 @@ def _walk(q: str, hops: int) -> str:
     # A hub's edges come in no order, and mixed with its mentions. The indexes of facts give just the first.
     latest = ("-holds_to", "-holds_from", "-id")
     ends = " UNION ".join(
-        f"""MATCH (n:Fact) USING INDEX SEEK n:Fact(gm_ns, {end}, holds_to, holds_from, id)
+        f"""MATCH (n:DerivedFact) USING INDEX SEEK n:DerivedFact(gm_ns, {end}, holds_to, holds_from, id)
           WHERE n.gm_ns = $ns AND n.{end} = entity AND n.holds_to > ${q}.period[0]
             AND n.holds_from < ${q}.period[1] AND n.id IS NOT NULL AND n.conflict <> 'lost'
           RETURN n{ordering(("-gm_ns", f"-{end}", *latest), "n.{}".format)} LIMIT ${q}.fanout"""

@@ -68,7 +68,7 @@ def _remove(table: type[Row]) -> str:
 # Two entities may share thousands of edges. The one that changes is usually the newest, which comes first.
 _REMOVE_FACT_EDGES = _each(
     "undrawn",
-    f"""MATCH {_node("n", "Fact", "id", "row")}
+    f"""MATCH {_node("n", "DerivedFact", "id", "row")}
     MATCH {_entity("s", "n.subject")} MATCH {_entity("o", "n.object")}
     CALL (n, s, o) {{ MATCH (s)-[r]->(o) WHERE r.id = n.id AND r.gm_ns = $ns RETURN r LIMIT 1 }} DELETE r""",
 )
@@ -132,7 +132,7 @@ WRITE = "".join(
             WITH n, row MATCH {_entity("o", "row.object")} CREATE (n)-[:OBJECT]->(o)""",
         ),
         _each(FactRow, _put_node(FactRow)),
-        f"""CALL () {{ UNWIND $rows.edges AS edge MATCH {_node("n", "Fact", "id", "edge.id")}
+        f"""CALL () {{ UNWIND $rows.edges AS edge MATCH {_node("n", "DerivedFact", "id", "edge.id")}
             MATCH {_entity("s", "n.subject")} MATCH {_entity("o", "n.object")}
             CREATE (s)-[:$(edge.type) {{
               id: n.id, kind: n.kind, relation: n.relation_name, episode_ids: n.episodes,

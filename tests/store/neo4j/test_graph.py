@@ -10,6 +10,7 @@ from neo4j import GraphDatabase
 
 from graphmem import GraphmemError, Memory
 from tests.conftest import free_port
+from tests.scripted import Inquisitive, script
 
 
 @pytest.fixture
@@ -82,6 +83,17 @@ def test_other_programs_nodes_are_never_touched(memory, cypher):
     memory.forget(entity="Mara")
     memory.clear()
     assert rows(cypher(foreign, mark=mark)) == before != []
+
+
+def test_no_node_falls_under_a_constraint_of_neo4j_agent_memory(open_memory, cypher):
+    unique = [["Entity", "id"], ["Fact", "id"], ["Message", "id"], ["Tool", "name"], ["User", "identifier"]]
+    names = [{"name": label, "type": label.lower()} for label, _ in unique]
+    uses = [{"subject": "Mara", "relation": "uses", "object": label} for label, _ in unique]
+    open_memory(extractors=[Inquisitive()]).observe(script(*names, *uses))
+    constrained = """MATCH (n {namespace: $namespace}) UNWIND $unique AS rule
+    WITH n, rule WHERE rule[0] IN labels(n) AND n[rule[1]] IS NOT NULL RETURN rule"""
+    assert rows(cypher(constrained, unique=unique)) == []
+    assert rows(cypher("MATCH (n:Entity:ToolEntity {namespace: $namespace}) RETURN n.name")) == [("Tool",)]
 
 
 def test_the_schema_has_constraints_and_both_search_indexes(memory, cypher):
