@@ -11,6 +11,10 @@ def is_name(word: Word, before: Word, after: Word, lexicon: Lexicon) -> bool:
     """Whether a word's capital marks a name."""
     key = word.key
     closed = key in english.KINDS or key in english.AUXILIARY_TAGS or key in ("that", "there", "here")
+    if after.key == ":" and key in lexicon.nouns and key not in english.GENDERS and before.kind == "name":
+        return not before.text[-1].isdigit()  # "OPS-7 Assignee: Ana"
+    if key.endswith("days") and key in english.DULL_NOUNS:
+        return False
     if word.text.isupper() and len(key) > 1:
         shouted = word.common and (before.key in english.SUBJECT_PRONOUNS or before.kind in ("adv", "not"))
         return not shouted and key not in lexicon.nouns and (not closed or key in ("it", "us", "who"))

@@ -104,7 +104,8 @@ def _is_gerund(word: Word, items: Sequence[Item]) -> bool:
         return False
     if before.kind in ("conj", "comma") and len(items) > 1:
         listed = items[-2] if items[-2].kind != "comma" or len(items) < 3 else items[-3]
-        return isinstance(listed, Nominal) and listed.gerund
+        in_title = any(item.key == "of" for item in items[-3:-2])  # "director of nursing, reporting to"
+        return isinstance(listed, Nominal) and listed.gerund and not (in_title and before.kind == "comma")
     return before.kind == "prep" or (before.kind == "verb" and before.key != "be")
 
 
@@ -201,6 +202,8 @@ def _breaks(words: Sequence[Word], start: int, end: int, determined: bool, lexic
         return False
     if word.kind == "version" or before.kind == "version":
         return before.kind == "name" or word.kind != "noun" or not determined
+    if before.kind == "name" and words[start - 1].lemma == "mark" and lexicon.is_listed(word.key):
+        return True
     if " " in word.key or (
         before.kind == word.kind == "name" and "-" in before.key and before.key[-1].isdigit()
     ):
@@ -231,9 +234,15 @@ def _fill(nominal: Nominal, run: list[Word], lexicon: Lexicon) -> None:
     head = [word for word in nominal.words if word.kind in ("noun", "verb")] or nominal.words
     if nominal.words and nominal.words[-1].kind == "version" and len(nominal.words) > 1:
         nominal.words, head = nominal.words[-1:], []
-    elif nominal.words and nominal.words[-1].key.rstrip(".") in english.TITLES:
+    elif nominal.words and _is_title(nominal.words[-1], bool(nominal.name), lexicon):
         head = [word for word in head if word is not nominal.words[-1]]
     nominal.key = head[-1].lemma if head else ""
+
+
+def _is_title(word: Word, before_name: bool, lexicon: Lexicon) -> bool:
+    """ "Professor" is a form of address in "Professor Ito", and a job in "a professor"."""
+    address = before_name and word.text[0].isupper()
+    return word.key.rstrip(".") in english.TITLES and (address or not lexicon.is_role(word.key))
 
 
 def _leading_description(name: list[Word], lexicon: Lexicon) -> int:
@@ -243,7 +252,8 @@ def _leading_description(name: list[Word], lexicon: Lexicon) -> int:
     for index in reversed(range(title_end)):
         word = name[index]
         rest = name[index + 1 :]
-        if rest and (word.key.rstrip(".") in english.TITLES or word.key.endswith("-based")):
+        titled = word.key.rstrip(".") in english.TITLES and not (rest and rest[0].key == "of")
+        if rest and (titled or word.key.endswith("-based")):
             word.kind = "adj"
             return index + 1
         if word.key.startswith("ex-") or not lexicon.is_role(word.key):
@@ -252,7 +262,8 @@ def _leading_description(name: list[Word], lexicon: Lexicon) -> int:
         titled = word.text.isupper() or (ordinary and (index == 0 or word.label != "PERSON"))
         if not titled or (rest and rest[-1].common and lexicon.types_of_noun(rest[-1].key) - {PERSON}):
             continue
-        covered = name if "of" in keys else name[: index + 1]
+        in_field = word.key.endswith("vp") and all(each.common and each.label != "PERSON" for each in rest)
+        covered = name if "of" in keys or in_field else name[: index + 1]
         for each in covered:
             if each.common or each is word:
                 each.kind = "noun" if each in name[: index + 1] else "adj"

@@ -97,7 +97,9 @@ def _is_reduced_relative(built: Scaffold, segment: Segment, verb: Verb, antecede
         return False
     if ADJOINED in segment.opener:
         return built.waiting is None or verb.tag != "VBD"
-    has_agent = verb.participle and any(item.key == "by" for item in segment.after[:1])
+    # In "the team sits in Leeds, headed by Ana", Leeds is not what she heads.
+    is_place = any(item.key == "in" for item in built.before[-2:-1])
+    has_agent = verb.participle and any(item.key == "by" for item in segment.after[:1]) and not is_place
     return (
         "," in segment.opener and bool(antecedent.name) and (verb.written in english.SITUATING or has_agent)
     )
@@ -146,6 +148,8 @@ def _with_gap(segment: Segment, gap: Nominal) -> list[Item]:
         return [*tail, Item("prep", ANY_PLACE), gap]
     if tail and tail[-1].kind == "prep":
         return [*tail, gap]
+    if segment.verb and segment.verb.key == "be" and tail and tail[0].kind == "adj":
+        return tail  # "We learned at the clinic that Ana is allergic to nuts"
     return tail if tail and isinstance(tail[0], Nominal) else [gap, *tail]
 
 

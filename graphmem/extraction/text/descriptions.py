@@ -117,7 +117,8 @@ def as_identity(clause: Clause) -> Clause:
     given = direct_object(clause.tail)
     if given is None or not given.name or given.words:
         return clause
-    if naming and (verb.passive or (verb.participle and verb.perfect)):
+    titled = any(isinstance(item, Nominal) for item in clause.after(given)[:1])  # "has named Ana head chef"
+    if naming and not titled and (verb.passive or (verb.participle and verb.perfect)):
         return replace(clause, verb=replace(copula(), adverbs=verb.adverbs))
     if verb.key == "be" and subject.key == "name" and subject.owner and subject.owner.key not in english.I:
         return replace(clause, subject=subject.owner)

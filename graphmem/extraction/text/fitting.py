@@ -8,7 +8,7 @@ from graphmem.extraction.text.clause import Clause
 from graphmem.extraction.text.items import Item, Nominal, Time
 from graphmem.extraction.text.lexicon import DATE, PERSON, ROLE, VERSION
 from graphmem.extraction.text.matching import Match
-from graphmem.extraction.text.nouns import is_short_for, version_of, with_of
+from graphmem.extraction.text.nouns import is_short_for, plain_words, version_of, with_of
 from graphmem.extraction.text.pronouns import Place, holder
 from graphmem.extraction.text.reference import References
 from graphmem.extraction.text.roles import read_role
@@ -52,7 +52,7 @@ class Fitter:
     def fit(self, match: Match, *, disputed: bool, subjects: list[Thing] | None = None) -> Reading | None:
         """The reading of a match. Where several relations are `disputed`, the memory is asked."""
         relation = self._lexicon.relations[match.wording.relation]
-        if self._is_job_title(match, relation):
+        if self._is_job_title(match, relation) or _is_no_couple(match, relation):
             return None
         reading = Reading(match, relation, self._length(match), {"subject": subjects} if subjects else {})
         for slot in sorted(match.fillers, key=lambda slot: slot.role != "subject"):
@@ -107,7 +107,10 @@ class Fitter:
         noun = match.view.description
         if noun is None or relation.subject_type != PERSON or not self._lexicon.is_role(noun.key):
             return False
-        return any(word.kind != "adj" and word.key not in match.wording.words for word in noun.words[:-1])
+        # Before "of", an adjective makes a title too: "the general manager of Lipa".
+        words = plain_words(noun) if noun.of else noun.words
+        extra = [word for word in words[:-1] if word.key not in match.wording.words]
+        return any(word.kind != "adj" or noun.of for word in extra)
 
     def _is_of_type(self, nominal: Nominal, relation: Relation) -> bool:
         types = self._lexicon.types_of_noun(nominal.key)
@@ -137,12 +140,22 @@ class Fitter:
                     reading.sure |= slot.role == "object" and (
                         filler.known or not found.types.isdisjoint(slot.types)
                     )
+        if scores and nominal.others and wanted == PERSON:
+            scores = self._with_fellows(nominal, scores, subject)
         if scores:
             things = reading.things[slot.role] = list(scores)
             # A subject that is left out is more often a person than a thing.
             unlikely = nominal.pronoun and not nominal.key and PERSON not in things[0].types
             reading.score += max(scores.values()) - unlikely
         return bool(scores)
+
+    def _with_fellows(
+        self, nominal: Nominal, scores: dict[Thing, float], subject: Thing | None
+    ) -> dict[Thing, float]:
+        """An unfamiliar name in a list of people is a person's too."""
+        named = (self._cast.named(member.name) for member in nominal.members if member.name)
+        fellows = [each for each in named if not (each.types or each.hint_is_firm or each is subject)]
+        return scores | {each: min(scores.values()) for each in fellows if each not in scores}
 
     def _score(self, filler: Filler, subject: Thing | None) -> float | None:
         if KNOWN in filler.slot.types and subject is None and (filler.thing.known_as or filler.thing.stated):
@@ -212,11 +225,24 @@ class Fitter:
         return [self._cast.speaker] if relation.subject_type == PERSON else holder(relation.name, self._cast)
 
 
+def _is_no_couple(match: Match, relation: Relation) -> bool:
+    """ "Ana is done" and "we broke up with our bank" part nobody."""
+    if not relation.symmetric or match.wording.kind != "ends" or len(match.fillers) != 1:
+        return False
+    ((slot, subject),) = match.fillers.items()
+    if slot.role != "subject" or not isinstance(subject, Nominal):
+        return False
+    spare = {item.key for item in match.view.tail if item.kind == "prep" and item not in match.used}
+    if match.wording.words[-1] in english.MUTUAL and not match.view.description:
+        return bool(spare) or not (subject.others or subject.key in ("we", "they"))
+    return "with" in spare
+
+
 def _is_remark(reading: Reading) -> bool:
     """ "The recipe uses eggs" is a remark; "the importer uses Redis" is a fact."""
     subject, relation = reading.things["subject"][0], reading.relation
-    if subject.is_animate and relation.object_type == PERSON and not relation.subject_type:
-        return any(item.key == "our" for item in reading.match.fillers.values())  # "our team lead"
+    if subject.is_animate and relation.single and not relation.subject_type:
+        return not subject.is_assumed  # A person has no leader and no status.
     if subject.proper or subject.known_as or subject.types or subject.name is None or reading.date:
         return False
     return not any(thing.proper or thing.types for thing in reading.things.get("object", ()))

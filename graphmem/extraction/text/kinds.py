@@ -35,6 +35,8 @@ def is_english(sentence: Sentence, dictionary: Dictionary, lexicon: Lexicon) -> 
     function_words = sum(
         key in english.KINDS or key in english.AUXILIARY_TAGS for key in small if len(key) > 1
     )
+    if foreign <= 2 and len(small) <= 3 and any(word.kind == "version" for word in sentence.words):
+        return True  # A log line: "meterd 0.9 => 0.10, fleetwide".
     # One unfamiliar word after a verb of the packs is its object: "Ana loves kimchi".
     if foreign == 1 and any(
         len(word.key) > 3 and dictionary.look_up(word.key).verb in lexicon.verbs

@@ -29,15 +29,17 @@ def _fold_namings(items: Sequence[Item]) -> list[Item]:
     folded: list[Item] = []
     for item in items:
         if isinstance(item, Nominal) and (item.name or not item.det) and len(folded) > 1:
-            described, verb = folded[-2:]
+            head, verb = folded[-2:]
             naming = isinstance(verb, Verb) and verb.participle and verb.key in english.NAMING
-            described = described.members[-1] if isinstance(described, Nominal) else described
-            if naming and isinstance(described, Nominal) and described.words and not described.name:
+            described = head.members[-1] if isinstance(head, Nominal) else None
+            if naming and isinstance(head, Nominal) and described and described.words and not described.name:
                 named_role = described.det == "the" and not item.name
-                if not item.pronoun and not named_role and not (item.words and item.name):
-                    described.name = item.name or item.words
-                    described.others = [
-                        replace(described, name=each.name) for each in item.others if each.name
+                titled = all(word.key.rstrip(".") in english.TITLES for word in item.words)  # "Miss Pearl"
+                if not item.pronoun and not named_role and (titled or not item.name):
+                    described.name = item.words + item.name
+                    head.others = head.others + [
+                        replace(described, name=each.name, others=[]) if each.name else each
+                        for each in item.others
                     ]
                     folded.pop()
                     continue

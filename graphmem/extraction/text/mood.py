@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from graphmem.extraction.text import english
-from graphmem.extraction.text.items import Nominal
+from graphmem.extraction.text.items import Item, Nominal
 from graphmem.extraction.text.segments import ADJOINED, Segment
 from graphmem.extraction.text.words import Sentence
 
@@ -40,6 +40,9 @@ def _is_invented(segments: Sequence[Segment]) -> bool:
     if not segments:
         return False
     first = segments[0]
+    match first.before:
+        case [Item(key="in"), Nominal(owner=Nominal()) as frame, *_] if frame.key in english.FICTIONS:
+            return True
     labelled = len(segments) > 1 and ":" in segments[1].opener
     if first.verb is None:
         return labelled and first.before[0].key in english.DOUBT_LABELS
@@ -57,7 +60,7 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
         ),
         None,
     )
-    if start is None and not marked:
+    if start is None and (not marked or _is_amazed(sentence)):
         return
     # In "Ana lives in Oslo, doesn't she?" the question is the whole sentence.
     if start is None or (start == len(segments) - 1 and _is_tag(segments[start])):
@@ -67,7 +70,19 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
         )
         start = len(segments) - 1 if short_request else 0
     for segment in segments[start:]:
-        segment.real = False
+        segment.real = segment is not segments[start] and _gives_reason(segment)
+
+
+def _is_amazed(sentence: Sentence) -> bool:
+    """ "I live in Oslo now??" tells news."""
+    keys = [word.key for word in sentence.words]
+    return keys[-2:] in (["?", "?"], ["?", "!"], ["!", "?"]) and "i" in keys and "you" not in keys
+
+
+def _gives_reason(segment: Segment) -> bool:
+    """ "Which jobs suit me, since I speak Dutch?" does not ask what I speak."""
+    own = any(item.key in ("i", "we") for item in segment.before)
+    return own and not {"because", "since", "as"}.isdisjoint(segment.opener)
 
 
 _TAGS = frozenset({"right", "correct", "true", "really", "eh", "huh", "not", "innit", "then"})
@@ -133,7 +148,7 @@ def _mark_doubts(segments: Sequence[Segment]) -> None:
             and segment.verb
             and segment.verb.bare
         ):
-            segment.real &= segment.verb.tag in ("VBZ", "VBP") and governor.key == "tell"
+            segment.real &= segment.verb.tag in ("VBZ", "VBP") and governor.key in ("tell", "say")
         items = (*segment.before, *segment.after)
         keys = {item.key for item in items if item.kind != "time"} | set(segment.opener)
         verb = segment.verb

@@ -57,7 +57,7 @@ def holder(relation: str | None, cast: Cast) -> list[Thing]:
 
 def _he_or_she(gender: str, place: Place, cast: Cast) -> list[Thing]:
     def may_be(thing: Thing) -> bool:
-        animate = thing.is_animate or (thing.proper and not thing.types)
+        animate = thing.is_animate or (thing.proper and not thing.types and _may_be_a_person(thing))
         return animate and thing.gender in (None, gender) and not thing.is_called(ADDRESSED)
 
     for things in cast.mentioned():
@@ -68,6 +68,11 @@ def _he_or_she(gender: str, place: Place, cast: Cast) -> list[Thing]:
                 return [thing]
     earlier = _latest(cast, lambda thing: thing.is_animate and may_be(thing))
     return earlier[:1] if len(earlier) == 1 or (earlier and earlier[0].gender == gender) else []
+
+
+def _may_be_a_person(thing: Thing) -> bool:
+    """A name that is a dictionary word or an acronym is hardly one, unless the recogniser says so."""
+    return thing.hint == PERSON or not (thing.ordinary or (thing.name or "").isupper())
 
 
 def _we(place: Place, cast: Cast) -> list[Thing]:
@@ -101,6 +106,12 @@ def _left_out(place: Place, cast: Cast) -> list[Thing]:
     """In a message that is the writer, unless it has turned to someone else. In notes it is their topic."""
     if place.type not in (None, PERSON):
         return _it(place, cast)
+    relation = cast.lexicon.relations.get(place.relation or "")
+    if relation and relation.single and not relation.subject_type and place.subject is None:
+        # "Status: open" is about the ticket, whoever was named since.
+        stated = [thing for thing in (*cast.topic, *cast.all_mentioned()) if thing.stated and thing.types]
+        if things := [thing for thing in stated if not thing.is_animate and thing not in place.taken]:
+            return things[:1]
     signed = cast.speaker.name != USER
     free = [thing for thing in cast.topic if thing not in place.taken and thing.name]
     topic = [thing for thing in free if not place.type or not thing.types or PERSON in thing.types]
@@ -133,13 +144,20 @@ def _it(place: Place, cast: Cast, *, locative: bool = False) -> list[Thing]:
         return []
     is_subject = place.subject is None
     if is_subject and len(cast.topic) == 1 and cast.topic[0].types and may_be(cast.topic[0]):
-        return cast.topic
+        return (_is_a_value(cast.topic[0], place, cast) and holder(place.relation, cast)) or cast.topic
     for things in cast.mentioned():
         # A subject takes up an earlier subject; anything else takes up what was named last.
         leading = [thing for thing in things if is_subject and (thing is things[0] or thing in cast.topic)]
         if fitting := list(filter(may_be, (*reversed(leading), *reversed(things)))):
             if locative and fitting[0].proper and not fitting[0].ordinary and fitting[0].hint is None:
                 return fitting[:1]
+            if (
+                is_subject
+                and place.type
+                and not any(place.type in thing.types for thing in fitting)
+                and _is_a_value(fitting[0], place, cast)
+            ):
+                fitting = holder(place.relation, cast) or fitting
             return ([thing for thing in fitting if _is_typed(thing, place)] or fitting)[:1]
     if is_subject and (found := holder(place.relation, cast)):
         return found
@@ -150,6 +168,12 @@ def _it(place: Place, cast: Cast, *, locative: bool = False) -> list[Thing]:
     earlier = _latest(cast, lambda thing: bool(thing.types) and may_be(thing))
     exact = [thing for thing in earlier if place.type in thing.types] or earlier
     return exact[:1] if len(exact) == 1 or (exact and is_subject and exact[0] is earlier[0]) else []
+
+
+def _is_a_value(thing: Thing, place: Place, cast: Cast) -> bool:
+    """Whether it has no type, or that of the relation's objects: Heroku is not what moves to Render."""
+    relation = cast.lexicon.relations.get(place.relation or "")
+    return not thing.types or (relation is not None and relation.object_type in thing.types)
 
 
 def _is_typed(thing: Thing, place: Place) -> bool:

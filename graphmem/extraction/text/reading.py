@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem.extraction.protocol import Context
-from graphmem.extraction.text import attributes, corrections, events
+from graphmem.extraction.text import attributes, corrections, dating, deadlines, events
 from graphmem.extraction.text.cast import Cast
 from graphmem.extraction.text.chunks import ANY_PLACE, chunk
 from graphmem.extraction.text.clause import Clause, direct_object, pronoun
@@ -21,7 +22,7 @@ from graphmem.extraction.text.drafts import Draft, finish
 from graphmem.extraction.text.items import Item, Nominal, spell
 from graphmem.extraction.text.learned.outline import Outline
 from graphmem.extraction.text.learned.review import Review
-from graphmem.extraction.text.lexicon import Lexicon
+from graphmem.extraction.text.lexicon import PERSON, Lexicon
 from graphmem.extraction.text.lists import fold_lists
 from graphmem.extraction.text.mentions import mentions_of
 from graphmem.extraction.text.mood import mark_moods, takes_back
@@ -31,6 +32,7 @@ from graphmem.extraction.text.reference import References
 from graphmem.extraction.text.segments import split_segments
 from graphmem.extraction.text.states import StateReader
 from graphmem.extraction.text.thing import ADDRESSED, Thing
+from graphmem.extraction.text.verbless import without_old_values
 from graphmem.extraction.text.words import Sentence
 from graphmem.model.claim import Claim, Mention
 from graphmem.model.episode import Episode
@@ -38,7 +40,7 @@ from graphmem.model.episode import Episode
 
 def clauses_of(sentence: Sentence, items: Sequence[Item], lexicon: Lexicon) -> list[Clause]:
     """A sentence's clauses, each marked as stated or not."""
-    segments = split_segments(uncleave(with_capacity(fold_lists(items))))
+    segments = split_segments(uncleave(with_capacity(without_old_values(fold_lists(items), lexicon))))
     mark_moods(sentence, segments)
     return build_clauses(sentence, segments, lexicon)
 
@@ -54,6 +56,7 @@ def read_episode(
         reader.read(sentence, items)
     review.revise(sentences, reader.cast, reader.drafts, reader.outline)
     corrections.pair_retractions(reader.drafts)
+    dating.share_starts(reader.drafts, lexicon, episode.at)
     used = {thing for draft in reader.drafts for thing in (draft.subject, draft.object) if thing}
     yield from mentions_of(reader.cast, used)
     yield from finish(reader.drafts)
@@ -90,8 +93,8 @@ class _Reader:
         clauses = clauses_of(sentence, items, self.cast.lexicon)
         for clause in clauses:
             self._note_workplace(clause)
-        for clause in clauses:
-            self._read_clause(self._with_role_placed(as_identity(clause)))
+        for before, clause in zip([None, *clauses], clauses, strict=False):
+            self._read_clause(self._with_role_placed(as_identity(self._at_firm(clause, before))))
         for item in items:
             if isinstance(item, Nominal) and item.name:
                 self._references.note(item)
@@ -121,6 +124,25 @@ class _Reader:
                 ):
                     thing.types = thing.types or {lexicon.by_label["ORG"]}
 
+    def _at_firm(self, clause: Clause, before: Clause | None) -> Clause:
+        """ "I fly for Skerry Air, first officer" says that I am first officer at Skerry Air."""
+        role, firm = direct_object(clause.tail), clause.subject
+        if not (before and before.real and clause.aside and clause.verbless and firm.name and role):
+            return clause
+        links = [link.key for link, item in pairwise(before.tail) if item is firm]
+        placed = any(item.key in ("at", "for") for item in clause.tail)
+        if placed or role.det or role.owner or role.of or not self.cast.lexicon.is_role(role.key):
+            return clause
+        thing = self.cast.named(firm.name)
+        if thing.is_animate or links not in (["at"], ["for"]) or thing.gender:
+            return clause
+        if thing.stated:
+            return clause
+        personal = thing.hint == PERSON and not (firm.name[-1].common and before.subject.key == "i")
+        if (links == ["for"] and personal) or before.verb.tense != "present":
+            return clause
+        return replace(clause, subject=before.subject, tail=[role, Item("prep", "at"), firm])
+
     def _with_role_placed(self, clause: Clause) -> Clause:
         """In "I work at Lipa, senior nurse", the nurse is not Lipa."""
         role = direct_object(clause.tail) if clause.aside and clause.verbless and self.drafts else None
@@ -129,6 +151,7 @@ class _Reader:
         last = self.drafts[-1]
         if (
             not last.object
+            or last.relation not in self.cast.lexicon.relations
             or last.object.is_animate
             or last.object not in self._references.note(clause.subject)
         ):
@@ -188,9 +211,14 @@ class _Reader:
     def _read_stated(self, clause: Clause, named: Sequence[Thing]) -> None:
         first, references = len(self.drafts), self._references
         if not self._states.read(clause, named) and not clause.only_holds:
-            if bare := corrections.bare_correction(clause, references, self._correcting):
+            if bare := (
+                deadlines.shifted(clause, references, self._at)
+                or deadlines.restated(clause, self.cast, self._at)
+                or corrections.bare_correction(clause, references, self._correcting)
+            ):
                 self.drafts.append(bare)
                 return
+            dating.date_departure(clause, named or self.cast.topic, self.drafts, self._at)
             self.drafts += attributes.read_attribute(clause, references, self._at)
             self.drafts += events.read_open(clause, references, named, self._at)
         corrections.correct(clause, self.drafts[first:], references, self._correcting)

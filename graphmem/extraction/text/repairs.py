@@ -15,6 +15,14 @@ def repair(words: Sequence[Word], index: int, lexicon: Lexicon) -> None:
     before, word, after = words[index - 1 : index + 2]
     if word.kind in ("adj", "verb") and _is_listed_value(word, before, after, lexicon):
         word.kind = "noun"
+    elif (
+        before.kind == "name"
+        and words[index - 2].key in ("mark", "marks", "marked")
+        and lexicon.is_listed(word.key)
+    ):
+        word.kind = "noun"  # "marked OPS-7 resolved"
+    elif word.kind == "noun" and before.lemma == "be" and word.key.endswith("less"):
+        word.kind = "adj"
     elif word.tag == "VBG" and lexicon.is_role(after.key) and before.lemma != "be":
         word.kind = "adj"  # "managing director"
     elif word.text == "'s" and after.tag in ("VBN", "VBD") and words[index + 2].kind not in ("noun", "adj"):

@@ -2,6 +2,7 @@
 
 from graphmem.extraction.text import english
 from graphmem.extraction.text.cast import Cast
+from graphmem.extraction.text.chunks import ANY_PLACE
 from graphmem.extraction.text.clause import Clause
 from graphmem.extraction.text.items import Nominal, spell
 from graphmem.extraction.text.lexicon import ROLE
@@ -45,9 +46,21 @@ def _is_no_title(nominal: Nominal, clause: Clause, cast: Cast) -> bool:
         placed = any(isinstance(item, Nominal) and item.name for item in clause.after(nominal))
         if is_plural(nominal) or not (placed or clause.adverbs or clause.times):
             return True
+    placed = any(item.key in ("at", "of", "for", "with", ANY_PLACE) for item in clause.after(nominal)[:1])
+    lone = len(plain_words(nominal)) == 1 and not placed
+    if lone and nominal.key in english.OFFICES:
+        return True
     # "My boss" and "a new manager, Ana" are relations to someone.
     relational = len(plain_words(nominal)) == 1 and nominal.key in cast.lexicon.nouns
-    return relational and bool(nominal.owner or (clause.aside and nominal.det))
+    return relational and bool(
+        nominal.owner or (clause.aside and (nominal.det or _is_label(nominal, clause)))
+    )
+
+
+def _is_label(nominal: Nominal, clause: Clause) -> bool:
+    """ "Manager: Ana" names somebody's manager."""
+    sentence = clause.sentence
+    return sentence.text[nominal.words[-1].end - sentence.begin :].startswith(":")
 
 
 def _is_field(nominal: Nominal, head: str, cast: Cast) -> bool:

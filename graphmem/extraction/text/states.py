@@ -8,6 +8,7 @@ from graphmem.extraction.text.choosing import choose, family
 from graphmem.extraction.text.clause import Clause
 from graphmem.extraction.text.drafts import Draft
 from graphmem.extraction.text.fitting import Fitter, Reading
+from graphmem.extraction.text.fleeting import is_fleeting
 from graphmem.extraction.text.items import Nominal
 from graphmem.extraction.text.lexicon import DATE
 from graphmem.extraction.text.matching import Match, match, words_of
@@ -45,7 +46,8 @@ class StateReader:
             timing = time_state(
                 reading.match.wording, reading.match.view, clause, reading.relation, self._at, reading.date
             )
-            if timing := timing or unsaid.start_in_view(reading, clause, self._drafts):
+            timing = timing or unsaid.start_in_view(reading, clause, self._drafts)
+            if timing and not is_fleeting(reading, clause, self._lexicon):
                 self._draft(reading, timing, clause)
                 self._draft_riders(reading, chosen, timing, clause, fitter)
             else:
@@ -100,6 +102,8 @@ class StateReader:
                     and view.description.key in self._lexicon.nouns
                 ):
                     self._cast.describe(thing, view.description)
+            if slot.role == "subject" and item is not view.subject and things and not things[0].is_animate:
+                self._cast.topic = things  # After "moved billing-api to Render", "it" is billing-api.
             if isinstance(item, Nominal) and not item.others and item.key not in english.WE:
                 self._references.settle(item, things)
 

@@ -38,9 +38,11 @@ def suitability(filler: Filler, lexicon: Lexicon) -> float | None:
     if (
         filler.is_subject
         and nominal.key in lexicon.nouns
-        and not (thing.proper or thing.recalled or nominal.owner)
+        and not (thing.proper or thing.recalled or nominal.owner or (thing.known_as and nominal.inner_name))
     ):
         return None  # "Status changed to open" is about whatever has the status.
+    if is_bare_noun(nominal) and thing.key == filler.wanted:
+        return None  # "Status: ..." gives no status called "status".
     if slot.types and not filler.known and not _meets_slot(filler):
         return -_HINTED if not thing.types and thing.hint in slot.types and thing.hint_is_firm else None
     if filler.wanted:

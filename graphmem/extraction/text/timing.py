@@ -10,7 +10,7 @@ from graphmem.extraction.text.lexicon import PERSON
 from graphmem.extraction.text.matching import LASTING
 from graphmem.extraction.text.views import View
 from graphmem.extraction.text.when import When, when_of
-from graphmem.extraction.wording import OWNS, Wording, WordingKind
+from graphmem.extraction.wording import ANYTHING, OWNS, Wording, WordingKind
 from graphmem.language.periods import Tense
 from graphmem.model.claim import ClaimKind
 from graphmem.model.relation import Relation
@@ -71,7 +71,9 @@ def time_state(
         return _changing(stance, wording, clause, when)
     if LASTING in wording.words and when.lasting and not (perfect or clause.verbless or tense == "past"):
         return None  # "I am in Oslo for a week" is a visit.
-    return _holding(stance, clause, relation, when, at)
+    timing = _holding(stance, clause, relation, when, at)
+    # An unknown verb in the past may as well tell of a start: "retained as a fitter".
+    return None if view.head == ANYTHING and timing == Timing("ends") else timing
 
 
 def time_event(clause: Clause, at: datetime) -> Timing | None:
@@ -160,7 +162,7 @@ def _holding(stance: _Stance, clause: Clause, relation: Relation, when: When, at
     if when.point and when.point.at > at:
         return None
     for_now = when.point and when.point.precision in _SHORT and "now" not in clause.adverbs
-    if for_now and verb.progressive and not verb.bare and relation.single and relation.subject_type == PERSON:
+    if for_now and verb.progressive and relation.single and relation.subject_type == PERSON:
         return None  # "I am driving a Panda this week"
     unbroken = (
         verb.progressive or verb.passive or verb.written == "been" or clause.adverbs & {"always", "never"}
@@ -179,7 +181,9 @@ def _past(clause: Clause, relation: Relation, when: When) -> Timing | None:
         lasting = relation.single and when.point.precision not in _SHORT
         return Timing("during", when.point, when.point) if lasting else None
     # "I lived in Porto" is over. "I used Redis for that" and "she was my boss" may not be.
-    implied = relation.single and not clause.verb.progressive and clause.verb.key != "be"
+    # "I did a shift at Lipa" and "I rented a room in Porto" say nothing of an end.
+    telling = clause.verb.key not in english.LIGHT and clause.verb.key not in ("be", "rent")
+    implied = relation.single and not clause.verb.progressive and telling
     over = (when.lasting or when.earlier or implied) and "always" not in clause.adverbs
     return Timing("ends") if over else None
 

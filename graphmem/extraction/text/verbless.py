@@ -7,15 +7,28 @@ from dataclasses import replace
 
 from graphmem.extraction.text import english
 from graphmem.extraction.text.chunks import ANY_PLACE
-from graphmem.extraction.text.clause import Clause
-from graphmem.extraction.text.items import Item, Nominal
+from graphmem.extraction.text.clause import Clause, direct_object
+from graphmem.extraction.text.items import Item, Nominal, spell
 from graphmem.extraction.text.lexicon import Lexicon
-from graphmem.extraction.text.nouns import is_coined
+from graphmem.extraction.text.nouns import is_coined, version_of
 from graphmem.extraction.text.scaffold import LABEL_MARKS, Scaffold
 from graphmem.extraction.text.segments import Segment
 
 _TIME_SHIFTS = frozenset({"now", "currently", "still", "previously", "formerly"})
 _QUALIFYING = frozenset({"at", "of", "from", "for", "in", ANY_PLACE})
+
+
+def without_old_values(items: list[Item], lexicon: Lexicon) -> list[Item]:
+    """A field's change, "Assignee: Ana => Bo", says what "Assignee: Bo" says."""
+    for index in reversed(range(1, len(items) - 3)):
+        if items[index].key != ":":
+            continue
+        match items[index - 1 : index + 4]:
+            case [Nominal() as label, _, Nominal(), Item(kind="prep", key="to"), Nominal()] if (
+                label.key in lexicon.nouns or label.key == "owner" or lexicon.is_role(label.key)
+            ):
+                items = [*items[: index + 1], *items[index + 3 :]]
+    return items
 
 
 def add_verbless(built: Scaffold, segment: Segment, described: Nominal | None) -> None:
@@ -72,6 +85,15 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
         nominal.name, nominal.words, nominal.key = nominal.words, [], ""  # "our importer, feedmill"
     if described and built.latest and alone and nominal.name and not nominal.words:
         built.latest.tail += [Item("prep", "at"), nominal]  # "Ana Ruiz, CTO, Norvik"
+    elif description and _is_workplace(segment, nominal, description, built):
+        # "Bar manager, the Crooked Billet"
+        (built.waiting.before if built.waiting else built.clauses[-1].tail).extend(
+            [Item("prep", "at"), *segment.before]
+        )
+    elif alone and version_of(nominal) and antecedent.name and built.main and not built.waiting:
+        # "Uses Postgres, version 15" is Postgres's version, and "runs on Heroku, version 2" its own.
+        versioned = antecedent if _is_object(antecedent, built.main) else built.main.subject
+        built.add(segment, versioned, None, segment.before).real &= built.main.real
     elif description and nominal.name:
         rest = built.before[built.before.index(description) + 1 :]
         built.add(segment, nominal, None, [replace(description), *rest], aside=True)
@@ -89,6 +111,26 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
         built.described = antecedent if "(" in segment.opener and antecedent.name else None
         return bool(nominal.name and antecedent.name and alone and segment.opener in ([","], ["("]))
     return True
+
+
+def _is_workplace(segment: Segment, nominal: Nominal, title: Nominal, built: Scaffold) -> bool:
+    """Whether the name after a job title is a firm's, and so not that of whoever has the job."""
+    if not nominal.name or nominal.words or title is not built.last_nominal or title.owner:
+        return False
+    types = built.lexicon.types_of_name(spell(nominal.name))
+    personal = nominal.name[0].key in english.FIRST_NAMES or nominal.name[-1].label == "PERSON"
+    signature = not title.det and segment.opener in ([","], ["|"]) and built.waiting is not None
+    firm = (
+        nominal.det == "the"
+        or built.lexicon.by_label.get("ORG") in types
+        or (signature and nominal.name[0].key not in english.FIRST_NAMES and nominal.name[-1].common)
+        or (signature and not personal and len(nominal.name) > 1)
+    )
+    return firm and built.lexicon.is_role(title.key) and bool(built.waiting or built.clauses)
+
+
+def _is_object(nominal: Nominal, clause: Clause) -> bool:
+    return clause.verb.key != "be" and nominal is direct_object(clause.tail)
 
 
 def _is_region(segment: Segment, town: Nominal, region: Nominal) -> bool:
@@ -120,7 +162,11 @@ def _follows_label(built: Scaffold, segment: Segment, label: Nominal) -> bool:
         return False
     if label.name or label.owner or any(word.key in english.PREFERRED for word in label.words):
         return True
-    return built.lexicon.is_role(label.key) or any(each in built.lexicon.nouns for each in label.endings())
+    return built.lexicon.is_role(label.key) or _is_relational(label, built.lexicon)
+
+
+def _is_relational(nominal: Nominal, lexicon: Lexicon) -> bool:
+    return any(each in lexicon.nouns for each in nominal.endings())
 
 
 def _is_afterthought(segment: Segment, core: list[Item], host: Clause) -> bool:
@@ -139,6 +185,8 @@ def _add_echo(built: Scaffold, segment: Segment, core: list[Item], host: Clause)
     if isinstance(first, Nominal) and first.name and len(core) > 2 and core[1].key in prepositions:
         if not (host.tail and isinstance(host.tail[0], Nominal)):
             subject, tail = first, [item for item in tail if item is not first]
+    elif isinstance(first, Nominal) and first.owner and prepositions and _is_relational(first, built.lexicon):
+        return False  # "I am a nurse at Lipa and my wife, Ana, is ..."
     elif "and" in segment.opener and _is_afterthought(segment, core, host):
         tail = [*host.tail[:2], *tail]
     elif "and" not in segment.opener or not (first.kind == "prep" or direct):

@@ -62,7 +62,9 @@ def _passive(clause: Clause, direct: Nominal | None) -> Iterator[View]:
     if by is not None and isinstance(agent := tail[by + 1], Nominal):
         yield View(agent, verb.key, [subject, *tail[:by], *tail[by + 2 :]], passive=True)
     elif verb.passive or direct is None:
-        yield View(None, verb.key, [subject, *filter(None, [subject.version]), *tail], passive=True)
+        # "Version 2 of billing-api was released"
+        rest = clause.about if subject.shape == "version" else filter(None, [subject.version])
+        yield View(None, verb.key, [subject, *rest, *tail], passive=True)
 
 
 def _owned_nouns(clause: Clause, head: str, direct: Nominal | None) -> Iterator[View]:
@@ -105,6 +107,8 @@ def _owners(noun: Nominal, after: list[Item], implied: str) -> Iterator[tuple[No
     first = after[1] if len(after) > 1 else None
     if isinstance(first, Nominal) and after[0].key in _OWNER_PREPOSITIONS:
         yield first, after[2:]
+    if noun.det in ("a", "an") and (noun.key in english.NEWBORNS or noun.key in english.GENDERS):
+        return  # "A Lagos baby" is not the child of Lagos.
     if inner := noun.inner_name:
         end = noun.words.index(inner[-1]) + 1
         rest = noun.words[end:-1]

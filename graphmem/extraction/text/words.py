@@ -27,11 +27,13 @@ _BARE_TIME = re.compile(
     r"|(?<=[ai]s )(?P<on>the \d\d?(?:st|nd|rd|th)(?! \w))"
 )
 _NO_INITIAL = re.compile(r"(?<=\b[A-Z])\.(?= (?:I|He|She|It|We|They|The|This|That|My|Is|Can|What|How|Any)\b)")
+_HONORIFIC = re.compile(r"(?<=[a-z]{2})-(?:san|sama|sensei)$")
 _BULLET = re.compile(r"(?:[-*•#>]+|\d{1,2}[.)]|\[[ xX]\])\s+")
 _TOKEN = re.compile(
     r"""`(?P<code>[^`\n]{1,80})`
     |(?P<link>https?://\S*[\w/]|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+)
-    |(?P<version>(?:[vV]\d+(?:\.\d+)*|\d+(?:\.(?:\d+|x))+)(?:-[a-z]+[.\d]*)?(?![\w%]))
+    |(?P<version>(?:[vV]\d+(?:\.\d+)*|\d+(?:\.(?:\d+|x))+)(?:-[a-z]+[.\d]*)?(?![\w%])
+        (?!\ (?:ms|sec|seconds|minutes|hours|times|million|percent|[kKMGT]i?B)\b))
     |(?P<number>[$€£]?\d+(?:[,.:]\d+)*%?(?![\w-]))
     |(?P<clitic>(?<=\w)(?i:n't|'(?:s|m|re|ve|ll|d))\b|(?<=s)'(?!\w))
     |(?P<word>(?:[A-Z]\.){2,}|[A-Z]+:[A-Z]+\b
@@ -103,7 +105,7 @@ def split_sentences(text: str, at: datetime) -> list[Sentence]:
         if end - begin <= _LONGEST_SENTENCE:
             bullet = _BULLET.match(source, begin, end)
             words = _with_times(list(_tokens(source, bullet.end() if bullet else begin, end)), source, at)
-            if words := _with_belonging(_respell(words)):
+            if words := _with_belonging(_with_formerly(_respell(words))):
                 found.append(Sentence(text[begin:end], begin, words, quoted, casual))
     return found
 
@@ -137,6 +139,8 @@ def _tokens(text: str, begin: int, end: int) -> Iterator[Word]:
             kind = "comma" if written == "," else "" if (written,) in english.RESPELLINGS else "stop"
         else:
             kind = "name" if group == "code" and len(written.split()) in (1, 2) else group
+        if "-" in written:
+            written = _HONORIFIC.sub("", written)
         key = "'s" if written == "'" else written.lower()
         yield Word(written, key, found.start(), found.end(), "link" if kind == "code" else kind)
 
@@ -151,11 +155,19 @@ def _with_times(words: list[Word], text: str, at: datetime) -> list[Word]:
         begin, end = offset + phrase.begin, offset + phrase.end
         first, last = bisect_right(begins, begin) - 1, bisect_right(begins, end - 1) - 1
         # Part of a word, as in "release-2024", is no time.
-        if last < len(words) and words[first].begin == begin and words[last].end <= end:
+        whole = last < len(words) and words[first].begin == begin and words[last].end <= end
+        if whole and not _is_surname(phrase, words[first - 1] if first else EDGE):
             words[first : last + 1] = [
                 Word(phrase.text, phrase.text.lower(), begin, end, "time", phrase=phrase)
             ]
     return words
+
+
+def _is_surname(phrase: Phrase, before: Word) -> bool:
+    """A season or a month straight after a given name: "Ana Winter", "Bo March"."""
+    named = before.text.istitle() and before.key.isalpha() and before.key not in english.KINDS
+    given = before.key in english.FIRST_NAMES or (named and before.begin > 0 and not before.kind)
+    return given and phrase.text.istitle() and phrase.text.lower() in english.SEASONAL_SURNAMES
 
 
 def _phrases(text: str, at: datetime) -> list[Phrase]:
@@ -166,6 +178,19 @@ def _phrases(text: str, at: datetime) -> list[Phrase]:
             found = find_phrases(f"{bare.lastgroup} {bare[0]}", at)[:1]
             phrases += [each._replace(text=bare[0], begin=bare.start(), end=bare.end()) for each in found]
     return sorted(phrases, key=lambda phrase: phrase.begin)
+
+
+def _with_formerly(words: list[Word]) -> list[Word]:
+    """ "Ex-Norvik" is "formerly at Norvik", unless a title follows."""
+    for index in reversed(range(len(words))):
+        word = words[index]
+        if not (word.key.startswith("ex-") and word.text[3:4].isupper()):
+            continue
+        after = next((each for each in words[index + 1 :] if each.kind or not each.text.istitle()), EDGE)
+        if after.kind or after.key == "and":
+            lead = [Word(key, key, word.begin, word.begin + 3) for key in ("formerly", "at")]
+            words[index : index + 1] = [*lead, Word(word.text[3:], word.key[3:], word.begin + 3, word.end)]
+    return words
 
 
 def _with_belonging(words: list[Word]) -> list[Word]:
