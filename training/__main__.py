@@ -15,6 +15,8 @@ from training.stories import read_stories
 
 STORIES = Path(__file__).parent / "stories"
 _HELD_BACK = "-02"
+_QUIET = ("chatter", "requests", "talk")
+"""Files of everyday talk, which count twice: it is most of what a memory hears."""
 
 
 def examples_in(path: Path, work: Path) -> list[Example]:
@@ -26,7 +28,7 @@ def examples_in(path: Path, work: Path) -> list[Example]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=22)
+    parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument("--stories", type=Path, default=STORIES, help="a folder of labelled stories")
     parser.add_argument("--out", type=Path, default=Path(learned.__file__).parent / "network.onnx")
     parser.add_argument("--work", type=Path, help="keep examples here; empty it when the extractor changes")
@@ -38,7 +40,9 @@ def main() -> None:
         work.mkdir(parents=True, exist_ok=True)
         files = {path.stem: examples_in(path, work) for path in sorted(options.stories.glob("*.txt"))}
     held = {name for name in files if options.hold_back and name.endswith(_HELD_BACK)}
-    taught = [each for name in files if name not in held for each in files[name]]
+    taught = [
+        each for name in files if name not in held for each in files[name] * (1 + name.startswith(_QUIET))
+    ]
     scored = [each for name in sorted(held) for each in files[name]] or taught[::50]
     signs = signs_of(taught)
     print(f"{len(taught)} messages; scored on {len(scored)} {'others' if held else 'of them'}")

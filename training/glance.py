@@ -7,13 +7,13 @@ import torch
 
 from training.examples import Example
 
-_MISSED = 0.008
-"""The share of labelled messages that it may pass over."""
+_DOUBTED = 0.2
+"""The share of labelled messages that come out below 0."""
 _PENALTY = 3e-3
 
 
 def fit_glance(examples: Sequence[Example]) -> list[float]:
-    """The weights and the bias of a logistic regression, which is above 0 for a telling passage."""
+    """The weights and the bias of a logistic regression, for whether a passage states a fact."""
     means = torch.from_numpy(
         np.array([each.features.vectors.mean(axis=0, dtype=np.float32) for each in examples])
     )
@@ -32,4 +32,4 @@ def fit_glance(examples: Sequence[Example]) -> list[float]:
 
     optimizer.step(loss)
     line = (weights / spread).detach()
-    return [round(value, 4) for value in (*line.tolist(), -(means[telling] @ line).quantile(_MISSED).item())]
+    return [round(value, 4) for value in (*line.tolist(), -(means[telling] @ line).quantile(_DOUBTED).item())]

@@ -13,6 +13,9 @@ from graphmem.extraction.text.learned.scene import RELATIONS
 from graphmem.language.embedding import Vectors
 from graphmem.language.onnx import open_session
 
+_HOPELESS, _BY_GLANCE = -2.2, 1.5
+_WORDS, _BY_WORD = 35, 0.1
+
 
 class Scores(NamedTuple):
     """For P pairs and W words."""
@@ -26,13 +29,23 @@ class Scores(NamedTuple):
 def score(features: Features) -> Scores:
     """What the network makes of a scene."""
     session, signs, _ = _load()
-    return Scores(*session.run(None, inputs_of(features, signs)))
+    kinds, times = session.run(None, inputs_of(features, signs))
+    # The network has seen far more news than real talk has. So it is believed less, the less that a passage
+    # looks like news, and the longer it is than the messages that it learned from.
+    doubt = _BY_GLANCE * max(0, -_glance(features.vectors)) + _BY_WORD * max(0, len(features.words) - _WORDS)
+    kinds[..., 1:] *= np.exp(-doubt)
+    return Scores(kinds / np.maximum(kinds.sum(axis=-1, keepdims=True), 1e-30), times)
 
 
 def is_telling(vectors: Vectors) -> bool:
-    """A first glance, by a line through the passages' mean word vectors. Most small talk ends here."""
-    glance = _load()[2]
-    return bool((vectors.mean(axis=0) * glance[:-1]).sum() + glance[-1] > 0)
+    """Whether a passage is worth the network's time. Most small talk is not."""
+    return _glance(vectors) > _HOPELESS
+
+
+def _glance(vectors: Vectors) -> float:
+    """Log odds that a passage states a fact, by its mean word vector. Most that do are above 0."""
+    line = _load()[2]
+    return float((vectors.mean(axis=0) * line[:-1]).sum() + line[-1])
 
 
 def inputs_of(features: Features, signs: Mapping[str, int]) -> dict[str, Any]:

@@ -48,7 +48,9 @@ class Verdict(NamedTuple):
 
     def is_known_in(self, scene: Scene) -> bool:
         """Whether the memory has this fact, current or not."""
-        return any(self.relation.name in states for pair, states in scene.known.items() if self.is_about(pair))
+        return any(
+            self.relation.name in states for pair, states in scene.known.items() if self.is_about(pair)
+        )
 
     def drafts_in(self, scene: Scene) -> list[Draft]:
         """The rules' drafts about the same fact."""
@@ -119,7 +121,18 @@ def _is_supposed(clause: Clause) -> bool:
 
 def _by_drafts(verdict: Verdict, scene: Scene) -> float:
     """What the packs have read as the object of one relation is not that of another, unless a person."""
-    if verdict.kind not in TRUE or not verdict.object.written or verdict.drafts_in(scene):
+    if verdict.drafts_in(scene):
+        return 0
+    if not verdict.object.written:
+        # "Miso died" is not about the other cat.
+        own = (
+            each for pair, drafts in scene.drafted.items() if pair[0] is verdict.subject for each in drafts
+        )
+        told = any(
+            each.relation == verdict.relation.name and each.timing.kind == verdict.kind for each in own
+        )
+        return _NEVER if told else 0
+    if verdict.kind not in TRUE:
         return 0
     if any(verdict.object.overlaps(node) for node in scene.spoken_for):
         return _NEVER
@@ -139,6 +152,9 @@ def _by_rival(verdict: Verdict, surer: Verdict) -> float:
         ends = (surer.subject, surer.object)[: 1 + verdict.relation.symmetric]
         at_once = verdict.kind in TRUE and surer.kind in TRUE and verdict.time is surer.time
         clash = verdict.relation.single and at_once and any(map(verdict.subject.overlaps, ends))
+        clash |= (
+            verdict.kind == surer.kind and verdict.subject is surer.subject and not verdict.object.written
+        )
         if clash or verdict.is_about((surer.subject, surer.object)):
             return _NEVER
     return _DISPUTED if verdict.object.written and verdict.object.overlaps(surer.object) else 0
