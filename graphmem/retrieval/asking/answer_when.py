@@ -14,7 +14,7 @@ from graphmem.retrieval.asking.deadlines import period_of
 from graphmem.retrieval.asking.english import ARTICLES, BE
 from graphmem.retrieval.asking.graph import Link
 from graphmem.retrieval.asking.inquiry import Finding, Inquiry
-from graphmem.retrieval.asking.items import things, tokens
+from graphmem.retrieval.asking.items import spelled, things, tokens
 from graphmem.retrieval.asking.timing import Timing, holding, overlapping, select
 
 _UNITS = ("year", "month", "day")
@@ -26,7 +26,11 @@ def answer_when(inquiry: Inquiry) -> Finding:
     frame, timing = inquiry.frame, inquiry.timing
     if frame.form == "when" and (dates := _dates_as_values(inquiry)).values:
         return dates
-    found = [] if frame.join else changes(frame.clause, inquiry.matcher)
+    # "When does it have to be in" asks for a deadline or for nothing.
+    obliges = any(spelled(frame.clause, f"{verb} to") is not None for verb in ("have", "has", "need"))
+    if frame.join or (obliges and timing.tense != "past"):
+        return Finding()
+    found = changes(frame.clause, inquiry.matcher)
     if frame.form == "how_often":
         links = select(list(dict.fromkeys(change.link for change in found)), timing._replace(order="ever"))
         return Finding([str(len(links))] if links else [], links)

@@ -10,12 +10,11 @@ from graphmem.retrieval.asking import english
 from graphmem.retrieval.asking.anchoring import place
 from graphmem.retrieval.asking.clause import Clause, clause_around
 from graphmem.retrieval.asking.deadlines import falling_due
-from graphmem.retrieval.asking.echoes import echoed
 from graphmem.retrieval.asking.graph import Graph, Link
 from graphmem.retrieval.asking.inquiry import Finding, Inquiry
 from graphmem.retrieval.asking.items import Item, Thing, place_of, spelled, supplied, things, tokens, word
 from graphmem.retrieval.asking.lexicon import noun_form
-from graphmem.retrieval.asking.matching import Reading, strongest
+from graphmem.retrieval.asking.matching import LABELS, Reading, strongest
 from graphmem.retrieval.asking.timing import Timing, concurrent, holding, select
 
 _NUMBER = re.compile(r"\W?\d")
@@ -114,7 +113,12 @@ def _then(reading: Reading, timing: Timing, inquiry: Inquiry) -> list[Link]:
     if moved and all(english.singular(noun.lower) == noun.lower for noun in inquiry.frame.category):
         # "Where has she moved to" asks for the outcome, and "which cities has she moved to" for each.
         timing = timing._replace(order="last")
-    return select(reading.links, timing, reading.phase)
+    links = select(reading.links, timing, reading.phase)
+    at_present = not (timing.window or timing.order) and timing.tense != "past"
+    if at_present and matcher.has_one_value(first) and matcher.type_asked(first) in LABELS:
+        # Where two deadlines overlap, the later one stands.
+        return sorted(links, key=lambda link: link.fact.holds_from)[-1:]
+    return links
 
 
 def _timelines(inquiry: Inquiry) -> Iterator[_Timeline]:
@@ -134,7 +138,7 @@ def _without_we(clause: Sequence[Item]) -> Iterator[tuple[Item, ...]]:
         return
     we, other = named if named[0].word == "we" else named[::-1]
     at = place_of(other, clause)
-    is_scene = word(clause, at - 1) in ("for", "in", "on")
+    is_scene = word(clause, at - 1) in ("for", "in", "on", "as")
     if not is_scene:
         yield tuple(item for item in clause if item is not we)
     if we is named[0] and (is_scene or word(clause, at + 1) in ("to", "from", "off", "onto")):
@@ -171,9 +175,7 @@ def _of_each_thing(inquiry: Inquiry) -> Iterator[_Timeline]:
                 # "What is the latest billing"
                 readings = matcher.readings(links, replace(clause, category=(supplied("version"),)))
             shown = _shown_by_the_anchor(thing, clause, readings, inquiry)
-            yield _Timeline(
-                thing, shown or strongest(readings) or echoed(links, clause, matcher), timing, scene
-            )
+            yield _Timeline(thing, shown or strongest(readings), timing, scene)
 
 
 def _is_the_answer(described: Thing, inquiry: Inquiry) -> bool:

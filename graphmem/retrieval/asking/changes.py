@@ -58,9 +58,12 @@ def _candidates(items: Sequence[Item], matcher: Matcher) -> list[Change]:
         return []
     if len(named) == 2 and named[0].word == "we":
         # "When did we upgrade billing" is "when was billing upgraded", whatever ties the asker to it.
-        rest = [item for item in items if item is not named[0] and item is not named[1]]
-        ours = _of_things(items, named, matcher)
-        return ours or _of_things([named[1], *rest], named[1:], matcher)
+        rest = [item for item in items if item is not named[0]]
+        return (
+            _of_things(items, named, matcher)
+            or _of_things(rest, named[1:], matcher)
+            or _of_things([named[1], *tokens(rest)], named[1:], matcher)
+        )
     return _of_things(items, named, matcher)
 
 
@@ -82,8 +85,11 @@ def _of_things(items: Sequence[Item], named: Sequence[Thing], matcher: Matcher) 
         found = [
             Change(link, side or _side_of(clause)) for link in (links if len(named) > 1 else given.links)
         ]
-    if not found and len(named) > 1 and (general := _side_by_any_relation(clause, matcher)):
-        found = [Change(link, general) for link in links if link.fact.kind == "state"]
+    if not found and (general := _side_by_any_relation(clause, matcher)):
+        # A lone thing must be what is taken up or dropped, by one subject: "when was Airflow retired".
+        is_taken = len({(link.given, link.target) for link in links}) == 1 and links[0].given == "object"
+        states = [link for link in links if link.fact.kind == "state"]
+        found = [Change(link, general) for link in states if len(named) > 1 or is_taken]
     if found and (len(named) > 1 or len(found) == 1):
         return found
     # Where the question leaves the other end open, a sentence in its own words shows which change it means.
@@ -110,7 +116,7 @@ def _moves_away(named: Sequence[Thing], items: Sequence[Item]) -> bool:
 
 
 def _side_by_any_relation(clause: Clause, matcher: Matcher) -> Phase | None:
-    """Between two given ends, "go back to" is a start and "part with" an end, whatever the relation."""
+    """ "Go back to" is a start and "part with" an end, whatever the relation."""
     fitting = [cue for cue in matcher.lexicon.general if all(form in clause.places for form in cue.words)]
     whole = [cue for cue in fitting if clause.required <= {clause.places[form] for form in cue.words}]
     return max(whole, key=lambda cue: len(cue.words)).phase if whole else None

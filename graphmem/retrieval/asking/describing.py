@@ -1,6 +1,6 @@
 """Resolving descriptions: "my sister", "the head of Norvik", "the team that Ana leads"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from graphmem.retrieval.asking import english
@@ -23,6 +23,7 @@ _OPENS_A_NOUN = english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES
 
 Rewrite = tuple[int, int, Sequence[Item]]
 """The items from one place up to another, and what stands for them."""
+_Rule = Callable[[list[Item], int], Rewrite | None]
 
 
 class Describer:
@@ -36,16 +37,23 @@ class Describer:
 
     def read(self, items: Sequence[Item]) -> list[Item]:
         """The items, with each description that the graph can resolve made one thing."""
-        rest = list(items)
         names = (self._pronoun, self._part_of_a_name, self._spell, self._label)
         rules = (*names, self._possessive, self._of, self._relative, self._definite, self._pair)
+        return _without_own_possessive(self._rewritten(items, rules))
+
+    def read_names(self, items: Sequence[Item]) -> list[Item]:
+        """The items, with only the parts of names resolved."""
+        return self._rewritten(items, [self._part_of_a_name])
+
+    def _rewritten(self, items: Sequence[Item], rules: Sequence[_Rule]) -> list[Item]:
+        rest = list(items)
         while rewrite := next(
             filter(None, (rule(rest, at) for rule in rules for at in range(len(rest)))), None
         ):
             begin, end, replacement = rewrite
             rest[begin:end] = replacement
             self._near += things(replacement)
-        return _without_own_possessive(rest)
+        return rest
 
     def _pronoun(self, items: list[Item], at: int) -> Rewrite | None:
         pronoun = word(items, at)

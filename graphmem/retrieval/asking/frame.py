@@ -154,10 +154,7 @@ def _with_category(form: Form, items: list[Item], is_verb: Callable[[str], bool]
             break
         run.append(item)
     following = word(items, len(run))
-    # "Do you know which car I drive" has its verb after the subject.
-    embedded = [thing.word for thing in things(items[len(run) : len(run) + 1])] in (["i"], ["we"]) or (
-        not following and is_verb(word(items, len(run) + 1)) and word(items, len(run) + 1).endswith("s")
-    )
+    embedded = _opens_a_statement(items[len(run) :], is_verb)
     if (
         following not in AUXILIARIES
         and not embedded
@@ -167,3 +164,10 @@ def _with_category(form: Form, items: list[Item], is_verb: Callable[[str], bool]
         run = run[: verbs[-1] if verbs else -1]
     rest = items[len(run) :]
     return Frame(form, tuple(rest[1:] if run and word(rest, 0) == "of" else rest), tuple(run))
+
+
+def _opens_a_statement(items: Sequence[Item], is_verb: Callable[[str], bool]) -> bool:
+    """A subject and then its verb, as after "do you know which car": "I drive", "Ada drives"."""
+    verb = word(items, 1)
+    agrees = verb.endswith("s") and is_verb(verb)
+    return any(agrees or thing.word in ("i", "we") for thing in things(items[:1]))

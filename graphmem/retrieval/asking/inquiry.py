@@ -96,9 +96,13 @@ def _wordings(question: Question, matcher: Matcher) -> Iterator[_Wording]:
             if wording not in tried:
                 tried.append(wording)
                 yield wording
+    now = micros(question.asked_at)
     for wording in tried:
-        if items := _for_the_firm(wording.items, matcher, micros(question.asked_at)):
-            yield wording._replace(items=items)
+        # "What did the Kia replace" is cut at its verb only once "Kia" is known for a name.
+        named = Describer(matcher, Timing(now), (), asks_when=False).read_names(wording.items)
+        for items in (named, _for_the_firm(wording.items, matcher, now)):
+            if items and items != wording.items:
+                yield wording._replace(items=items)
 
 
 def _for_the_firm(items: Sequence[Item], matcher: Matcher, now: int) -> list[Item]:

@@ -19,6 +19,7 @@ _MEMBERS = {
 _GENERIC = {kind: frozenset(nouns.split()) for kind, nouns in _DATA["generic"].items()}
 _COUNTRIES = frozenset(" ".join(name.split()) for name in _DATA["countries"].split(","))
 _CITY_STATES = frozenset(_DATA["city_states"].split(", "))
+_YARDSTICK_NOUNS = _DATA["yardsticks"].split()
 _APART = frozenset(_DATA["apart"].split())
 _LISTED = frozenset().union(*_MEMBERS.values())
 
@@ -60,7 +61,7 @@ def is_narrow(noun: str) -> bool:
 def is_another_kind(noun: str, kind: str | None) -> bool:
     """The noun is for a type that has nothing to do with this one: no medication is a vehicle."""
     named = {name for name, nouns in _GENERIC.items() if noun == name or noun in nouns}
-    named = named or ({noun} & set(_DATA["yardsticks"].split()) if kind in _APART else set())
+    named = named or ({noun} & set(_YARDSTICK_NOUNS) if kind in _APART else set())
     return bool(kind and named) and kind not in named and not _APART.isdisjoint({kind, *named})
 
 
@@ -123,7 +124,7 @@ class Kinds:
     def _yardsticks(self) -> Vectors:
         name = self._embedder.name
         if name not in _YARDSTICKS:
-            _YARDSTICKS[name] = _unit(self._embedder.embed(_DATA["yardsticks"].split()))
+            _YARDSTICKS[name] = _unit(self._embedder.embed(_YARDSTICK_NOUNS))
         return _YARDSTICKS[name]
 
     def _likeness(self, names: Sequence[str], kind: str) -> tuple[Vectors, Vectors]:

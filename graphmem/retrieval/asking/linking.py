@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from graphmem.language.periods import Phrase
 from graphmem.model.rows import NameRow
-from graphmem.retrieval.asking.english import AUXILIARIES, FAMILIAR, TITLES, singular
+from graphmem.retrieval.asking.english import AUXILIARIES, FAMILIAR, QUESTION_WORDS, TITLES, singular
 from graphmem.retrieval.asking.graph import Graph
 from graphmem.retrieval.asking.items import Item, Thing, supplied, word
 from graphmem.retrieval.asking.lexicon import Lexicon
@@ -120,7 +120,9 @@ def _items(
 
 def _stands_alone(tokens: Sequence[Token], at: int) -> bool:
     """It is the subject, with no owner: "when did Dad retire", "where was home"."""
-    opens = at > 0 and tokens[at - 1].lower in AUXILIARIES and not (at > 1 and tokens[at - 2].has_content)
+    before = [token.lower for token in tokens[:at]]
+    is_owned = before[-1:] == ["'s"] and QUESTION_WORDS.isdisjoint(before[-2:])
+    opens = not (is_owned or AUXILIARIES.isdisjoint(before[-1:]))
     return opens and not any(token.lower in ("for", "to") for token in tokens[at + 1 : at + 2])
 
 

@@ -13,7 +13,9 @@ from graphmem.retrieval.asking.lexicon import BORROWED, DECLARED, LOOSE, Cue, Le
 from graphmem.retrieval.asking.timing import Phase
 from graphmem.retrieval.question_tokens import Token
 
-_NEITHER_WHO_NOR_WHERE = {"role", "status", "version", "date", "language", "medicine", "vehicle", "task"}
+LABELS = {"status", "version", "date"}
+"""The types whose values are no things, and so of no kind."""
+_NEITHER_WHO_NOR_WHERE = LABELS | {"role", "language", "medicine", "vehicle", "task"}
 _NOT_ASKED_WITH = {
     "who": _NEITHER_WHO_NOR_WHERE | {"place", "platform", "software", "project"},
     "where": _NEITHER_WHO_NOR_WHERE | {"person", "pet", "software", "project"},
@@ -148,7 +150,7 @@ class Matcher:
         if clause.form == "what" and not (clause.category or nouns) and self.type_asked(group[0]) == "school":
             return None
         if clause.category and not named:
-            links = self.in_category(links, clause.category, rank == BORROWED or not clause.has_content)
+            links = self._in_category(links, clause.category, rank == BORROWED or not clause.has_content)
         elif rank == BORROWED and not named and not self._asks_for_its_type(group[0], clause.form):
             return None
         return Reading(links, _phase(hits, clause), (named, *strength)) if links else None
@@ -257,18 +259,18 @@ class Matcher:
             links = [link for link in links if link.target in keys]
         return links
 
-    def in_category(self, links: list[Link], category: Sequence[Token], strict: bool) -> list[Link]:
+    def _in_category(self, links: list[Link], category: Sequence[Token], strict: bool) -> list[Link]:
         """The links to things of a kind. Where the verb says little, `strict` asks for evidence of it."""
         nouns = [token.lower for token in category if token.stem not in english.FILLERS]
         head = english.singular(nouns[-1]) if nouns else "one"
         if not links or head in english.ANYONE | english.ANYTHING:
             return links if not links or head not in ("person",) or self.suits(links[0], "who") else []
-        # A verb such as "use" or "like" takes anything. Most others have already said what kind of thing.
         first = links[0]
-        if is_another_kind(head, self.type_asked(first)):
+        if self.type_asked(first) in LABELS or is_another_kind(head, self.type_asked(first)):
             return self.of_kind(links, category[-1:])
+        # A verb such as "use" or "like" takes anything. Most others have already said what kind of thing.
         takes_anything = first.fact.relation in self.lexicon.relations and self.type_asked(first) is None
-        strict = strict or self.type_asked(first) in ("person", "version", "status", "date")
+        strict = strict or self.type_asked(first) == "person"
         trusted: list[Link] = []
         if not strict and not takes_anything:
             # The embedder knows what a picnic is, and not what Harwick United is.
