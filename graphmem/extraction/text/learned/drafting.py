@@ -27,14 +27,14 @@ class SecondReader:
         verdicts = verdicts_on(scene, pairs, network.score(features))
         # Ends come first, as they would in "I left Lipa and joined Norvik".
         for verdict in sorted(verdicts, key=lambda each: each.kind in TRUE):
-            timing, sentence = _timing(verdict, scene), _sentence(verdict, scene)
+            timing = _timing(verdict, scene)
             if alike := verdict.drafts_in(scene):
                 _date(alike, verdict, timing, drafts)
-            elif not sentence.quoted and _is_needed(verdict, timing, verdicts, scene):
+            elif _is_needed(verdict, timing, verdicts, scene):
                 relation = verdict.relation
                 subject = _thing(verdict.subject, relation.subject_type, scene)
                 object = _thing(verdict.object, relation.object_type, scene)
-                drafts.append(Draft(subject, relation.name, object, timing, sentence))
+                drafts.append(Draft(subject, relation.name, object, timing, _sentence(verdict, scene)))
 
 
 def _date(alike: Sequence[Draft], verdict: Verdict, timing: Timing, drafts: Sequence[Draft]) -> None:

@@ -108,7 +108,7 @@ def _word_signs(scene: Scene) -> list[list[str]]:
     topics = cues_of(lexicon).topics
     writer = "notes" if scene.cast.speaker.name == USER else "signed"
     for sentence in scene.sentences:
-        mood = "quoted" if sentence.quoted else "asks" if sentence.words[-1].key == "?" else writer
+        mood = "asks" if sentence.words[-1].key == "?" else writer
         for word in sentence.words:
             signs = [f"tag={word.tag}", f"kind={word.kind}", f"shape={_shape(word)}", mood]
             if word.phrase:
