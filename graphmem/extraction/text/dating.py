@@ -51,3 +51,17 @@ def share_starts(drafts: Sequence[Draft], lexicon: Lexicon, at: datetime) -> Non
             for part in parts:
                 if not part.is_dated and part.timing.kind in ("holds", "starts"):
                     part.timing = job.timing
+
+
+def drop_outdated(drafts: list[Draft], lexicon: Lexicon, at: datetime) -> None:
+    """In "our analyst Ana was made manager", the description is of how things were."""
+    changes = {
+        (each.subject, each.relation): each.object
+        for each in drafts
+        if each.timing.kind == "starts" and not (each.timing.valid_from and each.timing.valid_from.at > at)
+        if each.object and each.relation in lexicon.relations and lexicon.relations[each.relation].single
+    }
+    for draft in [each for each in drafts if each.granted and each.timing == Timing("holds")]:
+        new = changes.get((draft.subject, draft.relation))
+        if new and draft.object and new.key != draft.object.key:
+            drafts.remove(draft)

@@ -227,15 +227,19 @@ class Fitter:
 
 def _is_no_couple(match: Match, relation: Relation) -> bool:
     """ "Ana is done" and "we broke up with our bank" part nobody."""
-    if not relation.symmetric or match.wording.kind != "ends" or len(match.fillers) != 1:
+    if not relation.symmetric or len(match.fillers) != 1:
         return False
     ((slot, subject),) = match.fillers.items()
     if slot.role != "subject" or not isinstance(subject, Nominal):
         return False
     spare = {item.key for item in match.view.tail if item.kind == "prep" and item not in match.used}
-    if match.wording.words[-1] in english.MUTUAL and not match.view.description:
+    if (
+        match.wording.kind == "ends"
+        and match.wording.words[-1] in english.MUTUAL
+        and not match.view.description
+    ):
         return bool(spare) or not (subject.others or subject.key in ("we", "they"))
-    return "with" in spare
+    return "with" in spare and match.wording.kind != "starts"
 
 
 def _is_remark(reading: Reading) -> bool:

@@ -145,6 +145,8 @@ def _take_nominal(parts: Sequence[str | Slot], nominal: Nominal) -> Iterator[tup
                 nominal, key=rest[-1].lemma if rest else "", words=rest, name=inner, owner=None, det=""
             )
             yield skipped + 2, {first: part}
+        elif first.role == "subject" and list(parts[1:2]) == [nominal.key] and nominal.owner:
+            yield skipped + 2, {first: nominal.owner}  # "Drop {subject} dependency": billing-api's
         yield skipped + 1, {first: nominal}
     elif first == ANYTHING:
         yield skipped + 1, {}

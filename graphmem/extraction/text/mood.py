@@ -139,6 +139,8 @@ def _mark_doubts(segments: Sequence[Segment]) -> None:
     for index, segment in enumerate(segments):
         if not {"but", ";", "so", "because"}.isdisjoint(segment.opener):
             doubting = False
+        if index and _goes_on(segment, segments[index - 1]):
+            doubting = False
         if ":" in segment.opener and index and segments[index - 1].after:
             doubting = False
         governor = segments[index - 1].verb if index and ADJOINED in segment.opener else None
@@ -164,6 +166,14 @@ def _mark_doubts(segments: Sequence[Segment]) -> None:
             _suppose(segments)
 
 
+def _goes_on(segment: Segment, before: Segment) -> bool:
+    """In "I asked around and joined Lipa", the joining is not what was asked."""
+    verb, first = segment.verb, before.verb
+    if verb is None or first is None or segment.opener != ["and"] or segment.before or not before.real:
+        return False
+    return verb.bare and verb.tense == first.tense == "past" and first.key in english.DOUBT_VERBS
+
+
 def _is_doubtful(segment: Segment) -> bool:
     verb = segment.verb
     if verb is None:
@@ -171,6 +181,8 @@ def _is_doubtful(segment: Segment) -> bool:
     negated = "not" in verb.adverbs or "never" in verb.adverbs
     if verb.key in ("believe", "lie") and negated:
         return False
+    if verb.key == "hear" and verb.infinitive:
+        return False  # "You will be sorry to hear that ..."
     if verb.key in ("say", "tell"):
         source = next((item for item in segment.before if isinstance(item, Nominal)), None)
         return negated or (source is not None and source.key in ("someone", "somebody", "people", "they"))

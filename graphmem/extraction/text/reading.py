@@ -56,6 +56,7 @@ def read_episode(
         reader.read(sentence, items)
     review.revise(sentences, reader.cast, reader.drafts, reader.outline)
     corrections.pair_retractions(reader.drafts)
+    dating.drop_outdated(reader.drafts, lexicon, episode.at)
     dating.share_starts(reader.drafts, lexicon, episode.at)
     used = {thing for draft in reader.drafts for thing in (draft.subject, draft.object) if thing}
     yield from mentions_of(reader.cast, used)

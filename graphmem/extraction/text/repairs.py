@@ -93,7 +93,9 @@ def _repair_verb(words: Sequence[Word], index: int, lexicon: Lexicon) -> None:
 def _is_new_title(words: Sequence[Word], index: int, lexicon: Lexicon) -> bool:
     """ "Promoted to head of design" and "to ward manager", but not "promoted to lead the team"."""
     word, after = words[index : index + 2]
-    promoted = any(each.key.startswith(("promot", "demot")) for each in words[max(index - 6, 0) : index])
+    promoted = words[index - 2].key == "up" or any(
+        each.key.startswith(("promot", "demot")) for each in words[max(index - 6, 0) : index]
+    )
     return (
         promoted and after.kind not in _OBJECTS and (lexicon.is_role(word.key) or lexicon.is_role(after.key))
     )

@@ -32,7 +32,8 @@ def read_role(nominal: Nominal, clause: Clause, place: Place, cast: Cast) -> Thi
         text = " ".join([*(word.text for word in words[:-1]), words[-1].text[: len(head)]])
     if nominal.of and _is_field(nominal.of, words[-1].text, cast):
         text += " of " + spell(nominal.of.words + nominal.of.name)
-    evident = cast.lexicon.is_role(head) or _is_unlisted_job(nominal, clause, place, cast)
+    listed = any(map(cast.lexicon.is_role, (head, *nominal.endings()[:-1])))
+    evident = listed or _is_unlisted_job(nominal, clause, place, cast)
     return Thing(text, types={ROLE} if evident else set())
 
 

@@ -79,6 +79,8 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
     antecedent = built.last_nominal
     if antecedent is None or nominal.pronoun or antecedent.pronoun or ";" in segment.opener:
         return False
+    if nominal.version and ":" in segment.opener:
+        return False  # "release: billing-api 1.2"
     alone = len(segment.before) == 1
     description = None if described else _find_description(built)
     if description and alone and is_coined(nominal) and segment.opener == [","]:

@@ -34,7 +34,7 @@ def read_verb(words: Sequence[Word], start: int) -> tuple[Verb, int]:
         join = _join_infinitive if marked else _join
         if not join(verb, words[position], words[following]):
             break
-        verb.adverbs.update(word.key for word in words[position + 1 : following])
+        verb.adverbs.update(word.key for word in words[position + 1 : following] if word.key != "to")
         verb.bare = False
         position = following
     main = words[position]

@@ -33,7 +33,7 @@ _TOKEN = re.compile(
     r"""`(?P<code>[^`\n]{1,80})`
     |(?P<link>https?://\S*[\w/]|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+)
     |(?P<version>(?:[vV]\d+(?:\.\d+)*|\d+(?:\.(?:\d+|x))+)(?:-[a-z]+[.\d]*)?(?![\w%])
-        (?!\ (?:ms|sec|seconds|minutes|hours|times|million|percent|[kKMGT]i?B)\b))
+        (?!\ (?:to\ [\d.]+\ )?(?:ms|sec|seconds|minutes|hours|times|million|percent|[kKMGT]i?B)\b))
     |(?P<number>[$€£]?\d+(?:[,.:]\d+)*%?(?![\w-]))
     |(?P<clitic>(?<=\w)(?i:n't|'(?:s|m|re|ve|ll|d))\b|(?<=s)'(?!\w))
     |(?P<word>(?:[A-Z]\.){2,}|[A-Z]+:[A-Z]+\b

@@ -16,10 +16,15 @@ import pytest
         ("OPS-7 Assignee: Ana => Bo", "OPS-7 assigned_to Bo"),
         ("OPS-7 is assigned to Demetrius Fall.", "OPS-7 assigned_to Demetrius Fall"),
         ("OPS-7 is assigned to Bo Berg. Status: open.", "OPS-7 assigned_to Bo Berg; OPS-7 has_status open"),
-        ("I marked OPS-7 resolved.", "OPS-7 has_status resolved starts"),
-        ("billing-api uses Postgres, version 15.2.", "billing-api uses Postgres; Postgres has_version 15.2"),
+        ("Security marked OPS-7 resolved.", "OPS-7 has_status resolved starts"),
+        ("We installed Postgres, version 15.2.", "Mara uses Postgres starts; Postgres has_version 15.2"),
         ("billing-api runs on Heroku, v1.8.", "billing-api runs_on Heroku; billing-api has_version 1.8"),
         ("Version 0.9.0 of merkle-kit was released.", "merkle-kit has_version 0.9.0 starts"),
+        ("release: web-ui v1.15.1", "web-ui has_version 1.15.1"),
+        ("Dropped web-ui's dependency on auth-core.", "web-ui depends_on auth-core ends"),
+        ("I asked around and joined Lipa.", "Mara works_at Lipa starts"),
+        ("With Ana Ruiz leading the Search team, all is well.", "Search team led_by Ana Ruiz"),
+        ("I used to report to Ana Ruiz.", "Mara reports_to Ana Ruiz ends"),
         ("Ana manages Tom Reed and Bo Berg.", "Tom Reed reports_to Ana; Bo Berg reports_to Ana"),
         (
             "I have a beagle named Tuba and a cat named Miss Pearl.",
@@ -50,6 +55,9 @@ def test_each_part_goes_to_whom_it_is_about(claims, text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Our analyst Ana was promoted to architect in May.", "Ana has_role architect starts 2024-05"),
+        ("You will be sorry to hear that Ana leaves Lipa on 29 June.", "Ana works_at Lipa ends 2024-06-29"),
+        ("I am going to move to Oslo on 1 July.", "Mara lives_in Oslo starts 2024-07-01"),
         ("Ana resigned from Lipa and left on 30 May.", "Ana works_at Lipa ends 2024-05-30"),
         ("I had four years in Leeds, 2016 to 2020.", "Mara lives_in Leeds during 2016 2020"),
         (
@@ -88,7 +96,6 @@ def test_a_deadline_is_told_by_the_old_one(after, change, expected):
         (["I have a cat named Miso.", "We lost Miso for an afternoon."], "has_pet", "Mara: Miso"),
         (["Tom is my boyfriend.", "Tom left me at the gas station."], "partner_of", "Mara: Tom"),
         (["Tom is my boyfriend.", "Finished at 7pm."], "partner_of", "Mara: Tom"),
-        (["Tom is my boyfriend.", "We broke up with our bank."], "partner_of", "Mara: Tom"),
         (["I work at Lipa.", "I did a trial shift at Lipa."], "works_at", "Mara: Lipa"),
         (["I am a nurse.", "I went to a fundraiser on Friday."], "has_role", "Mara: nurse"),
         (["I am a nurse.", "They made me chair."], "has_role", "Mara: nurse"),

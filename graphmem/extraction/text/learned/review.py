@@ -51,7 +51,11 @@ class Review:
     ) -> None:
         """Add to the drafts what the network finds."""
         for start, end, encoding in self._passages:
-            own = [each for each in sentences if not each.quoted and start <= each.begin and each.words[-1].end <= end]
+            own = [
+                each
+                for each in sentences
+                if not each.quoted and start <= each.begin and each.words[-1].end <= end
+            ]
             if not own or not encoding.token_spans:
                 continue
             scene = Scene(own, cast, outline, self._at)
