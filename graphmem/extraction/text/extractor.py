@@ -14,8 +14,6 @@ class TextExtractor:
     `pipeline` is the name or the path of an English pipeline, and is loaded by the first message.
     """
 
-    _judge = None
-
     def __init__(self, pipeline: str = DEFAULT) -> None:
         self.pipeline = pipeline
 
@@ -31,4 +29,4 @@ class TextExtractor:
         # A process that only recalls starts sooner without the grammar.
         from graphmem.extraction.text.batch import Batch
 
-        return Batch(episodes, self.pipeline, self._judge)
+        return Batch(episodes, self.pipeline)
