@@ -58,7 +58,20 @@ def _settle_since(word: Word, before: Word, after: Word) -> None:
         word.kind, word.key = "adv", "always"
 
 
+def _settle_following(word: Word, before: Word, after: Word) -> None:
+    verbal = before.lemma in ("be", *english.BEGINNING, *english.CEASING, *english.CONTINUING)
+    if not verbal and before.kind not in ("det", "adv", "not", "prep") and after.kind in ("owner", "name"):
+        word.kind, word.tag = "prep", "IN"
+
+
+def _settle_once(word: Word, before: Word, after: Word) -> None:
+    if after.key in english.SUBJECT_PRONOUNS:
+        word.kind, word.key = "sub", "when"
+
+
 SETTLERS = {
+    "once": _settle_once,
+    "following": _settle_following,
     "since": _settle_since,
     "'s": _settle_s,
     "'d": _settle_d,

@@ -152,6 +152,8 @@ class Cast:
             return
         types = lexicon.types_of_noun(noun) or frozenset({ROLE} if lexicon.is_role(noun) else ())
         thing.call(noun)
+        if ROLE in types and thing.hint_is_firm and thing.hint != PERSON and description.det == "the":
+            return  # "Tarn Ferries, the Oslo-based operator"
         if ROLE in types or PERSON in types:
             thing.types = thing.types or {PERSON}
         elif PET in types and thing.known_type != PERSON and thing is not self.speaker:

@@ -62,7 +62,9 @@ def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nomina
         return
     tail = segment.after + segment.before
     if antecedent and (relative or _is_reduced_relative(built, segment, verb, antecedent)):
-        built.add(segment, _described_by(antecedent, built.latest), verb, tail, aside=not verb.infinitive)
+        built.add(
+            segment, _described_by(antecedent, verb, built.latest), verb, tail, aside=not verb.infinitive
+        )
         built.described = described
     elif (waiting := built.waiting) and (found := _awaited_subject(built, waiting, segment, verb)):
         index, subject = found
@@ -76,13 +78,17 @@ def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nomina
         _add_without_subject(built, segment, verb, tail + built.take_lead())
 
 
-def _described_by(nominal: Nominal, latest: Clause | None) -> Nominal:
-    """In "Norvik is a shipyard based in Bergen", the shipyard is Norvik."""
-    if latest is None or not latest.real or latest.negated or not latest.subject.name:
+def _described_by(nominal: Nominal, verb: Verb, latest: Clause | None) -> Nominal:
+    """The shipyard is Norvik in "Norvik is a shipyard based in Bergen"."""
+    if latest is None or not latest.real or latest.negated:
         return nominal
+    subject, sort = latest.subject, direct_object(latest.tail)
     stated = latest.verb.key == "be" and latest.verb.tense == "present" and not latest.verb.modal
-    sort = nominal is direct_object(latest.tail) and nominal.det in ("a", "an") and not nominal.name
-    return latest.subject if stated and sort else nominal
+    if not (stated and sort and sort.det in ("a", "an") and not sort.name):
+        return nominal
+    # In "I am a nurse at Lipa living in Porto", it is not Lipa that lives there.
+    own = nominal is sort or (verb.bare and verb.progressive and verb.key in english.STATIVE and not sort.of)
+    return subject if own and (subject.name or subject.key in english.SUBJECT_PRONOUNS) else nominal
 
 
 def _is_relative(segment: Segment, antecedent: Nominal) -> bool:
@@ -165,7 +171,7 @@ def _add_without_subject(built: Scaffold, segment: Segment, verb: Verb, tail: li
     verb.adverbs.update(item.key for item in segment.before if item.kind in ("adv", "not"))
     clause = built.add(segment, host.subject if host else pronoun(), verb, tail)
     clause.follows = host
-    if verb.progressive and verb.bare and not _AFTER.isdisjoint(segment.opener):
+    if verb.tag == "VBG" and (verb.bare or verb.passive) and not _AFTER.isdisjoint(segment.opener):
         verb.tense, verb.progressive, clause.follows = "past", False, None
         built.dangling = None if host else clause
     elif host and verb.bare and (_is_uninflected(verb) or verb.progressive or verb.tag == "VBN"):

@@ -26,6 +26,17 @@ def date_departure(clause: Clause, subjects: Sequence[Thing], drafts: Sequence[D
     own = [draft for draft in drafts if draft.subject in subjects and draft.timing.kind == "ends"]
     if date and own:
         own[-1].timing = Timing("ends", None, date)
+    elif date and clause.follows and verb.key == "leave" and verb.tense == "past":
+        # "She joined Lipa in 2010 and left in 2013."
+        for draft in drafts:
+            start = draft.timing.valid_from if draft.timing.kind == "starts" else None
+            if (
+                start
+                and start.at < date.at
+                and draft.subject in subjects
+                and draft.sentence is clause.sentence
+            ):
+                draft.timing = Timing("during", start, date)
 
 
 def share_starts(drafts: Sequence[Draft], lexicon: Lexicon, at: datetime) -> None:
@@ -43,7 +54,7 @@ def share_starts(drafts: Sequence[Draft], lexicon: Lexicon, at: datetime) -> Non
             and each.relation in lexicon.relations
             and lexicon.relations[each.relation].ends_with == job.relation
         ]
-        if len({each.relation for each in parts}) < len(parts):
+        if len({each.relation for each in parts}) < len({(each.relation, each.object) for each in parts}):
             continue
         if job.timing.valid_from is None:
             job.timing = next((each.timing for each in parts if each.timing.kind == "starts"), job.timing)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem.extraction.text import english
 from graphmem.extraction.text.clause import Clause, copula, direct_object, pronoun
@@ -29,25 +30,52 @@ def hidden_clauses(nominal: Nominal, clause: Clause) -> Iterator[Clause]:
             shared = member is nominal and is_plural(member)
             name.others = [each for each in nominal.others if shared and each.name and not each.words]
             yield _described(member, name, clause)
-    yield from _located(nominal, clause)
+    for hidden in (_located, _affiliated, _happened):
+        yield from hidden(nominal, clause)
 
 
 def belonging(nominal: Nominal, clause: Clause, lexicon: Lexicon) -> Iterator[Clause]:
     """ "My Kia Niro needs tyres" takes for granted that my car is a Kia Niro."""
-    verb, owner = clause.verb, nominal.owner
-    if owner is None or owner.key != "my" or verb.tense != "present" or verb.perfect or verb.passive:
+    owner = nominal.owner
+    if owner is None or owner.key not in ("my", "his", "her") or not _is_at_hand(nominal, clause):
         return
-    if nominal is not clause.subject or not nominal.name or any(word.key != "new" for word in nominal.words):
+    words = [word for word in nominal.words if word.key != "new"]
+    value = replace(nominal, owner=None, words=words, others=[])
+    if (
+        len(words) > 1
+        and not nominal.name
+        and nominal.key in lexicon.nouns
+        and not lexicon.types_of_noun(nominal.key)
+    ):
+        # "My peanut allergy"
+        yield replace(_aside(clause, owner, [value]), verb=Verb("verb", "have", "have", "VBP"))
+    if len(words) != (0 if nominal.name else 1):
         return
-    types = lexicon.types_of_name(spell(nominal.name)) - lexicon.proper_types
-    for noun, (relation, end) in lexicon.nouns.items():
+    types = lexicon.types_of_name(spell(nominal.name or words)) - lexicon.proper_types
+    for noun, (relation, end) in lexicon.nouns.items() if types else ():
         if end == "object" and lexicon.relations[relation].object_type in types:
-            word = Word(noun, noun, nominal.name[0].begin, nominal.name[0].begin, "noun", "NN", noun)
-            described = Nominal("nominal", noun, [word], owner=owner)
-            yield replace(
-                _aside(clause, described, [Nominal("nominal", "", name=nominal.name)]), only_holds=True
+            begin = (nominal.name or words)[0].begin
+            described = Nominal(
+                "nominal", noun, [Word(noun, noun, begin, begin, "noun", "NN", noun)], owner=owner
             )
+            yield replace(_aside(clause, described, [value]), only_holds=True)
             return
+
+
+def _is_at_hand(nominal: Nominal, clause: Clause) -> bool:
+    """Whether a clause speaks of a belonging as it is now, and not of what becomes of it."""
+    verb = clause.verb
+    if verb.tense != "present" or verb.passive:
+        return False
+    if nominal is clause.subject:
+        return not verb.perfect and not any(item.key in ("gone", "history") for item in clause.tail)
+    link = _link_before(nominal, clause)
+    return link in ("on", "because_of") or (link == "for" and not verb.perfect)
+
+
+def _link_before(nominal: Nominal, clause: Clause) -> str:
+    pairs = (*pairwise(clause.about), *pairwise(clause.tail))
+    return next((link.key for link, item in pairs if item is nominal and link.kind == "prep"), "")
 
 
 def _situated(nominal: Nominal, subject: Nominal, clause: Clause) -> Iterator[Clause]:
@@ -79,9 +107,35 @@ def _located(nominal: Nominal, clause: Clause) -> Iterator[Clause]:
     items = clause.about if nominal is clause.subject else clause.after(nominal)
     if nominal.owner is None or nominal.name or len(items) < 2 or items[0].kind != "prep":
         return
-    if clause.verb.key != "be" or not (nominal is direct_object(clause.tail) or clause.times):
+    if clause.verb.tense == "past" and nominal.key in english.WORKPLACES and nominal.words[0].key == "first":
+        return
+    if clause.verbless and _link_before(nominal, clause) == "on":  # "Congratulations on her promotion to ..."
+        yield replace(_aside(clause, nominal, [*items[:2], *clause.times]), only_holds=True)
+    elif clause.verb.key != "be" or not (nominal is direct_object(clause.tail) or clause.times):
         starts = [time for time in clause.times if time.key == "from"]
         yield replace(_aside(clause, nominal, [*items[:2], *starts]), only_holds=True)
+
+
+def _affiliated(nominal: Nominal, clause: Clause) -> Iterator[Clause]:
+    """ "Ana Ruiz of Tarn Labs" and, before a verb, "Ana from Tarn Labs"."""
+    match clause.about if nominal is clause.subject else [Item("prep", "of"), *filter(None, [nominal.of])]:
+        case [Item(key="of" | "from"), Nominal(name=[_, *_]) as firm, *_] if (
+            nominal.name and not nominal.words
+        ):
+            yield _aside(clause, nominal, [Item("prep", "of"), firm])
+
+
+def _happened(nominal: Nominal, clause: Clause) -> Iterator[Clause]:
+    """ "Since my move to Oslo" takes for granted that the move has happened."""
+    verb = clause.verb
+    over = verb.tense == "past" or verb.perfect
+    link = _link_before(nominal, clause) if nominal.owner and not nominal.name else ""
+    if link == "since" or (link in ("after", "following") and over):
+        rest = clause.after(nominal)
+        size = 2 if rest and rest[0].key in ("to", "from", "with") else 0
+        times = [item for item in rest[size : size + 1] if item.kind == "time"]
+        happen = Verb("verb", "happen", "happened", "VBD", "past")
+        yield replace(_aside(clause, nominal, [*rest[:size], *times]), verb=happen)
 
 
 def _aside(clause: Clause, subject: Nominal, tail: list[Item]) -> Clause:
@@ -90,18 +144,36 @@ def _aside(clause: Clause, subject: Nominal, tail: list[Item]) -> Clause:
 
 def with_capacity(items: list[Item]) -> list[Item]:
     """ "As a nurse at Lipa, I work nights" says that I am one. "As a user, I want" is a user story."""
-    match items[:4], [item for item in items[4:] if item.kind not in ("adv", "comma")]:
+    match items:
+        case [Item(key="as"), Nominal(key="someone" | "somebody"), Item(key="who"), Verb(), *rest]:
+            return [pronoun("i"), *items[3:]] if any(item.key == "i" for item in rest) else items
         case [
-            [
-                Item(key="as"),
-                Nominal(det="a" | "an" | "the"),
-                Item(key="at" | "of" | "with"),
-                Nominal(name=[_, *_]),
-            ],
-            [Nominal(key="i"), Verb(tense="present", modal="", perfect=False) as verb, *_],
-        ] if verb.key not in english.WANTING:
-            return [pronoun("i"), copula(), *items[1:4], Item("stop", ";"), *items[4:]]
-    return items
+            Item(key="as"),
+            Nominal(det="a" | "an" | "the"),
+            Item(key="at" | "of" | "with"),
+            Nominal(name=[_, *_]),
+            *rest,
+        ]:
+            pass
+        case [Item(key="as"), Nominal(det="a" | "an"), *rest]:
+            pass
+        case _:
+            return items
+    if not _is_of_my_present([item for item in rest if item.kind not in ("adv", "comma")]):
+        return items
+    return [pronoun("i"), copula(), *items[1 : -len(rest)], Item("stop", ";"), *rest]
+
+
+def _is_of_my_present(items: list[Item]) -> bool:
+    match items:
+        case [Nominal(key="i"), Verb(tense="present", modal="", perfect=False) as verb, *_]:
+            return verb.key not in english.WANTING
+        case [Item(kind="wh") | Verb(), *rest, Item(key="?")]:
+            supposed = any(
+                isinstance(item, Verb) and (item.modal == "would" or item.tense == "past") for item in items
+            )
+            return not supposed and any(item.key == "i" for item in rest)
+    return False
 
 
 def as_identity(clause: Clause) -> Clause:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from graphmem.extraction.text import english
 from graphmem.extraction.text.clause import Clause
-from graphmem.extraction.text.items import Item, Nominal, Time
+from graphmem.extraction.text.items import Item, Nominal, Time, spell
 from graphmem.extraction.text.lexicon import DATE, PERSON, ROLE, VERSION
 from graphmem.extraction.text.matching import Match
 from graphmem.extraction.text.nouns import is_short_for, plain_words, version_of, with_of
@@ -20,6 +20,8 @@ from graphmem.model.relation import Relation
 
 # A word or a slot of the wording earns 1, and an article less. So does a "be" that the sentence lacks.
 _KNOWN_FACT, _ARTICLE, _SUPPLIED_VERB = 1.5, 0.3, -0.1
+_FORM = 0.1
+"""A wording that asks for "taking" goes before one with any form of "take"."""
 
 
 @dataclass(slots=True)
@@ -63,7 +65,8 @@ class Fitter:
                 return None
             elif slot.role == "object" and _is_nothing(item, self._clause):
                 reading.nothing = True
-                if item.words and not self._is_of_type(item, relation):
+                untyped = item.det == "neither" and relation.object_type is None
+                if item.words and not untyped and not self._is_of_type(item, relation):
                     return None
             elif slot.role == "subject" and self._ends_my_own(reading):
                 reading.things["subject"] = [self._cast.speaker]
@@ -80,7 +83,8 @@ class Fitter:
         for slot, item in reading.match.fillers.items():
             if slot.role == role and isinstance(item, Nominal) and item.owner and item.owner.key == "my":
                 held = self._cast.current(self._cast.speaker, reading.relation.name)
-                return any(thing.key == item.key for thing in held)
+                key = name_key(spell(item.name)) or item.key
+                return any(thing.key == key for thing in held)
         return False
 
     def _true_holder(self, reading: Reading, subject: Nominal) -> list[Thing]:
@@ -100,6 +104,8 @@ class Fitter:
         verb = self._clause.verb
         if match.view.passive and match.view.head == "be" and verb.bare and verb.tag == "VBD":
             weights["be"] = _SUPPLIED_VERB
+        elif verb.progressive and match.view.head == verb.written:
+            weights[verb.written] = 1 + _FORM
         return sum(weights.get(word, 1) for word in match.wording.words) + len(match.fillers)
 
     def _is_job_title(self, match: Match, relation: Relation) -> bool:
@@ -114,7 +120,9 @@ class Fitter:
 
     def _is_of_type(self, nominal: Nominal, relation: Relation) -> bool:
         types = self._lexicon.types_of_noun(nominal.key)
-        return relation.object_type is not None and self._lexicon.admits(relation.object_type, types)
+        # Who is "no engineer" may still have a job title.
+        wanted = relation.object_type
+        return wanted is not None and wanted != ROLE and self._lexicon.admits(wanted, types)
 
     def _fill(self, reading: Reading, slot: Slot, nominal: Nominal, disputed: bool) -> bool:
         relation, clause = reading.relation, self._clause
@@ -135,6 +143,8 @@ class Fitter:
             for found in self._things(member, place, wanted):
                 held = self._held(found, place) if asks_memory else None
                 filler = Filler(held or found, member, slot, wanted, held is not None, clause.sentence.casual)
+                if self._is_transfer(filler, reading):
+                    filler = filler._replace(slot=Slot(slot.role))
                 if (score := self._score(filler, subject)) is not None and filler.thing is not subject:
                     scores[filler.thing] = score
                     reading.sure |= slot.role == "object" and (
@@ -142,12 +152,30 @@ class Fitter:
                     )
         if scores and nominal.others and wanted == PERSON:
             scores = self._with_fellows(nominal, scores, subject)
+        if relation.symmetric and slot.role == "subject" and self._lists_a_thing(nominal):
+            return False  # "Norvik and I have parted ways"
         if scores:
             things = reading.things[slot.role] = list(scores)
             # A subject that is left out is more often a person than a thing.
             unlikely = nominal.pronoun and not nominal.key and PERSON not in things[0].types
             reading.score += max(scores.values()) - unlikely
         return bool(scores)
+
+    def _lists_a_thing(self, nominal: Nominal) -> bool:
+        named = (
+            self._cast.named(member.name) for member in nominal.members if member.name and nominal.others
+        )
+        return any(thing.types and not thing.is_animate for thing in named)
+
+    def _is_transfer(self, filler: Filler, reading: Reading) -> bool:
+        """A student who "transferred to Tarn" has a new school, whatever the name looks like."""
+        thing, relation, subjects = filler.thing, reading.relation, reading.things.get("subject")
+        unfamiliar = thing.proper and not (thing.types or thing.hint_is_firm)
+        if self._clause.verb.key != "transfer" or not (subjects and unfamiliar and relation.single):
+            return False
+        # The recogniser knows its places.
+        placed = relation.object_type == self._lexicon.by_label.get("GPE")
+        return not placed and bool(self._cast.current(subjects[0], relation.name))
 
     def _with_fellows(
         self, nominal: Nominal, scores: dict[Thing, float], subject: Thing | None

@@ -5,7 +5,7 @@ import re
 from graphmem.extraction.text import english
 from graphmem.extraction.text.capitals import is_name, part_greeting
 from graphmem.extraction.text.dictionary import Dictionary
-from graphmem.extraction.text.lexicon import Lexicon
+from graphmem.extraction.text.lexicon import PERSON, PET, Lexicon
 from graphmem.extraction.text.repairs import repair
 from graphmem.extraction.text.words import EDGE, Sentence, Word
 
@@ -104,6 +104,13 @@ def _first_guess(word: Word, before: Word, after: Word, casual: bool, lexicon: L
     key = word.key
     if key.endswith("-based"):
         return "adj"
+    if (
+        before is EDGE
+        and key in lexicon.nouns
+        and after.tag in ("VBD", "VBN")
+        and lexicon.types_of_noun(key).isdisjoint((PERSON, PET))
+    ):
+        return "noun"  # "Status changed"
     if word.text[0].isupper() and key != "i" and is_name(word, before, after, lexicon):
         return "name"
     if (

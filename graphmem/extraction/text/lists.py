@@ -60,7 +60,7 @@ def _rest_of_list(items: Sequence[Item], start: int, first: Nominal) -> tuple[li
         member = items[position + step] if position + step < len(items) else None
         if not isinstance(member, Nominal) or joint.key not in (",", "and", "or", "plus", "nor"):
             break
-        if not _are_alike(first, member, joint):
+        if not _are_alike(first, member, joint) or (closed[0] and not _are_alike(members[-1], member, joint)):
             break
         if (
             start

@@ -111,7 +111,7 @@ class _Search(NamedTuple):
                 following = self.tail[index + 1] if index + 1 < len(self.tail) else None
                 if word in _MOVABLE and index > at and not isinstance(following, Nominal):
                     yield from self.walk(rest, at, fillers, used | {index})
-            elif self.dated and isinstance(item, Time) and word in _prepositions(item):
+            elif (self.dated or word == "until") and isinstance(item, Time) and word in _prepositions(item):
                 yield from self.walk(rest, at, fillers, used)
 
 

@@ -1,9 +1,10 @@
 """Tell what a sentence states from what it asks, wishes, supposes or repeats."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from graphmem.extraction.text import english
-from graphmem.extraction.text.items import Item, Nominal
+from graphmem.extraction.text.items import Item, Nominal, Verb
 from graphmem.extraction.text.segments import ADJOINED, Segment
 from graphmem.extraction.text.words import Sentence
 
@@ -16,12 +17,15 @@ _AWAITING = frozenset({"when", "whenever", "until", "till", "before", "after"})
 
 def mark_moods(sentence: Sentence, segments: Sequence[Segment]) -> None:
     """Mark the segments that state nothing."""
-    if sentence.quoted or _is_invented(segments):
+    if sentence.quoted or _is_invented(segments) or _is_disowned(segments):
         _suppose(segments)
         return
     _mark_question(sentence, segments)
     _mark_doubts(segments)
     _mark_conditions(segments)
+    for topic, comment in pairwise(segments):
+        if _is_imagined(topic, comment):
+            _suppose([topic])
 
 
 def takes_back(sentence: Sentence) -> bool:
@@ -50,6 +54,14 @@ def _is_invented(segments: Sequence[Segment]) -> bool:
     return ordered and (labelled or not first.after or first.after[0].key in ("story", "poem", "scene"))
 
 
+def _is_imagined(topic: Segment, comment: Segment) -> bool:
+    """ "Living in Oslo would be nice"."""
+    gerund = topic.verb is not None and topic.verb.tag == "VBG" and not topic.before
+    if not gerund or comment.verb is None or comment.before or comment.opener != [ADJOINED]:
+        return False
+    return bool(comment.verb.modal) or comment.verb.key in ("sound", "seem", "look")
+
+
 def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
     marked = any(word.key == "?" for word in sentence.words[-3:])
     start = next(
@@ -70,7 +82,12 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
         )
         start = len(segments) - 1 if short_request else 0
     for segment in segments[start:]:
-        segment.real = segment is not segments[start] and _gives_reason(segment)
+        segment.real = False
+    for before, segment in pairwise(segments[start:]):
+        goes_on = (
+            before.real and segment.opener == ["and"] and not segment.before and not _is_inverted(segment)
+        )
+        segment.real = goes_on or _gives_reason(segment) or _is_presupposed(segment, before)
 
 
 def _is_amazed(sentence: Sentence) -> bool:
@@ -83,6 +100,17 @@ def _gives_reason(segment: Segment) -> bool:
     """ "Which jobs suit me, since I speak Dutch?" does not ask what I speak."""
     own = any(item.key in ("i", "we") for item in segment.before)
     return own and not {"because", "since", "as"}.isdisjoint(segment.opener)
+
+
+def _is_presupposed(segment: Segment, before: Segment) -> bool:
+    """ "How do I tell Bo that I live in Oslo?" does not ask where I live."""
+    verb = before.verb
+    if verb is None or segment.verb is None or segment.opener not in (["that"], [ADJOINED]):
+        return False
+    own = any(item.key in ("i", "we") for item in segment.before)
+    keys = {verb.key, *(item.key for item in before.after)}
+    stated = own or (segment.opener == ["that"] and verb.key not in ("tell", "know"))
+    return stated and segment.verb.tense != "future" and not keys.isdisjoint(english.FACTIVE)
 
 
 _TAGS = frozenset({"right", "correct", "true", "really", "eh", "huh", "not", "innit", "then"})
@@ -99,7 +127,7 @@ def _asks(segment: Segment, index: int, marked: bool) -> bool:
                 and _is_inverted(segment)
                 and (verb.key != "be" or segment.opener[-1] in ("when", "where"))
             )
-        return index == 0 or marked
+        return marked or (index == 0 and segment.opener[0] != "after")
     return verb is not None and not segment.before and _is_inverted(segment) and (marked or index == 0)
 
 
@@ -157,6 +185,7 @@ def _mark_doubts(segments: Sequence[Segment]) -> None:
         hedged = not english.DOUBT.isdisjoint(keys | verb.adverbs if verb else keys)
         denied = not keys.isdisjoint(("sure", "true", "certain")) and "not" in keys
         reports = verb is not None and _is_doubtful(segment)
+        doubting |= "where" in segment.opener and index > 0 and _ends_in_fiction(segments[index - 1])
         if doubting or hedged:
             segment.real = segment.granted = False
         doubting = doubting or hedged or reports or denied
@@ -164,6 +193,18 @@ def _mark_doubts(segments: Sequence[Segment]) -> None:
         alone = not segment.after if verb else len(items) == 1
         if (hedged or reports) and alone and index == len(segments) - 1 and segment.opener in ([","], ["("]):
             _suppose(segments)
+
+
+def _ends_in_fiction(segment: Segment) -> bool:
+    return any(item.key in english.FICTIONS for item in (segment.after or segment.before)[-1:])
+
+
+def _is_disowned(segments: Sequence[Segment]) -> bool:
+    """ "The form says that I live in Oslo, which is wrong"."""
+    match segments[1:]:
+        case [*_, Segment(opener=[",", "which"], verb=Verb(key="be") as verb, after=[verdict])]:
+            return verdict.key in english.UNTRUE and "not" not in verb.adverbs
+    return False
 
 
 def _goes_on(segment: Segment, before: Segment) -> bool:
@@ -185,7 +226,12 @@ def _is_doubtful(segment: Segment) -> bool:
         return False  # "You will be sorry to hear that ..."
     if verb.key in ("say", "tell"):
         source = next((item for item in segment.before if isinstance(item, Nominal)), None)
-        return negated or (source is not None and source.key in ("someone", "somebody", "people", "they"))
+        outdated = any(item.key == "still" for item in segment.before)  # "My profile still says ..."
+        return (
+            negated
+            or outdated
+            or (source is not None and source.key in ("someone", "somebody", "people", "they"))
+        )
     return verb.key in english.DOUBT_VERBS or (
         verb.key == "look" and any(i.key == "like" for i in segment.after)
     )
@@ -209,6 +255,6 @@ def _mark_conditions(segments: Sequence[Segment]) -> None:
             verb
             and verb.tense != "past"
             and not _AWAITING.isdisjoint(segment.opener)
-            and not verb.progressive
+            and not (verb.progressive or (verb.tag == "VBG" and "after" in segment.opener))
         ):
             segment.real = False

@@ -5,6 +5,7 @@ from graphmem.extraction.text.items import Nominal, spell
 from graphmem.extraction.text.words import Word
 
 _PASSING = english.PASSING | english.OPINIONS | english.FORMER
+_ASIDES = ("-year-old", "-based")
 
 
 def plain_words(nominal: Nominal) -> list[Word]:
@@ -12,7 +13,8 @@ def plain_words(nominal: Nominal) -> list[Word]:
     words = nominal.words
     for start, word in enumerate(words[:-1]):
         counts = word.kind == "number" and words[start + 1].kind != "name"
-        if word.kind == "name" or not (counts or word.kind == "adv" or word.key in _PASSING):
+        passing = word.kind == "adv" or word.key in _PASSING or word.key.endswith(_ASIDES)
+        if word.kind == "name" or not (counts or passing):
             return words[start:]
     return words[-1:]
 
@@ -54,6 +56,13 @@ def is_bare_noun(nominal: Nominal) -> bool:
     """One singular noun with nothing before it."""
     alone = len(nominal.words) == 1 and not (nominal.det or nominal.owner or nominal.name or nominal.gerund)
     return alone and not is_plural(nominal)
+
+
+def is_other_sort(nominal: Nominal) -> bool:
+    """ "My tennis partner" is not my partner, nor "my favourite place" my place."""
+    return nominal.key in english.ELASTIC and any(
+        word.kind == "noun" or word.key in english.PREFERRED for word in nominal.words[:-1]
+    )
 
 
 def is_coined(nominal: Nominal) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from graphmem.extraction.protocol import Context
-from graphmem.extraction.text import attributes, corrections, dating, deadlines, events
+from graphmem.extraction.text import attributes, corrections, dating, deadlines, english, events, unsaid
 from graphmem.extraction.text.cast import Cast
 from graphmem.extraction.text.chunks import ANY_PLACE, chunk
 from graphmem.extraction.text.clause import Clause, direct_object, pronoun
@@ -92,6 +92,8 @@ class _Reader:
         self._note_addressee(sentence)
         first = len(self.drafts)
         clauses = clauses_of(sentence, items, self.cast.lexicon)
+        if len(clauses) == 1:
+            self._name_by_fragment(clauses[0])
         for clause in clauses:
             self._note_workplace(clause)
         for before, clause in zip([None, *clauses], clauses, strict=False):
@@ -168,7 +170,7 @@ class _Reader:
         named: list[Thing] = []
         hidden: list[Clause] = []
         for nominal in nominals_of(clause):
-            if not nominal.pronoun:
+            if not nominal.pronoun or nominal.key in english.SOMEONE:
                 named += references.note(nominal)
             if clause.granted and nominal not in self._unpacked:
                 self._unpacked.add(nominal)
@@ -179,6 +181,7 @@ class _Reader:
             self._read_stated(aside, references.note(aside.subject))
         if clause.real:
             self._read_stated(clause, [*named, *subjects])
+            self.drafts += unsaid.kept(clause, self.drafts, self.cast)
         self._follow_topic(clause, subjects)
 
     def _follow_topic(self, clause: Clause, subjects: list[Thing]) -> None:
@@ -205,9 +208,19 @@ class _Reader:
             subjects = self._references.resolve(clause.subject, Place(taken=names))
         match subjects, names:
             case [thing], [name] if (thing.name is None or thing.makeshift) and not other.words:
-                name.types |= thing.types
-                name.nouns += thing.nouns
-                thing.name, thing.proper, thing.known_as = name.name, name.proper, name.known_as
+                thing.take_name(name)
+
+    def _name_by_fragment(self, clause: Clause) -> None:
+        """In "We got a puppy! A beagle called Rex", the second sentence only names it."""
+        said = clause.subject if clause.subject.name else direct_object(clause.tail)
+        if not (clause.verbless and clause.real and said and said.name):
+            return
+        alone = said is clause.subject and not clause.tail
+        last = next((things[-1] for things in self.cast.mentioned()), None)
+        if last and last.name is None and last.stated and (alone or said.det in ("a", "an")):
+            name = self._references.note(said)[0]
+            if name.types <= last.types and not name.known_as:
+                last.take_name(name)
 
     def _read_stated(self, clause: Clause, named: Sequence[Thing]) -> None:
         first, references = len(self.drafts), self._references

@@ -6,7 +6,7 @@ from graphmem.extraction.text import english
 from graphmem.extraction.text.cast import Cast
 from graphmem.extraction.text.items import Nominal, spell
 from graphmem.extraction.text.lexicon import PERSON, ROLE
-from graphmem.extraction.text.nouns import is_plural, plain_words
+from graphmem.extraction.text.nouns import is_other_sort, is_plural, plain_words
 from graphmem.extraction.text.pronouns import Place, resolve_pronoun
 from graphmem.extraction.text.thing import Thing
 
@@ -63,7 +63,7 @@ class References:
             for thing in things:
                 cast.describe(thing, nominal)
             return things
-        if nominal.pronoun and nominal.key in ("someone", "somebody"):
+        if nominal.pronoun and nominal.key in english.SOMEONE:
             return [Thing(None, types={PERSON})]
         if nominal.pronoun:
             return resolve_pronoun(nominal.key, Place(), cast) if nominal.key in _EVIDENT_PRONOUNS else []
@@ -73,6 +73,8 @@ class References:
         if nominal.det == "the" and (referent := cast.known.get(spell(words))) and referent.type:
             return [cast.named(words, proper=False)]
         noun = next((each for each in nominal.endings() if each in self._lexicon.nouns), None)
+        if noun == nominal.key and is_other_sort(nominal):
+            return [self._unnamed(nominal)]
         if noun and nominal.owner and self._lexicon.types_of_noun(noun):
             return self._owned(nominal, nominal.owner, noun)
         return [self._unnamed(nominal)] if noun and nominal.det in ("a", "an") else []

@@ -23,7 +23,7 @@ def repair(words: Sequence[Word], index: int, lexicon: Lexicon) -> None:
         word.kind = "noun"  # "marked OPS-7 resolved"
     elif word.kind == "noun" and before.lemma == "be" and word.key.endswith("less"):
         word.kind = "adj"
-    elif word.tag == "VBG" and lexicon.is_role(after.key) and before.lemma != "be":
+    elif word.tag == "VBG" and lexicon.is_role(after.key) and before.lemma != "be" and word.lemma != "become":
         word.kind = "adj"  # "managing director"
     elif word.text == "'s" and after.tag in ("VBN", "VBD") and words[index + 2].kind not in ("noun", "adj"):
         word.kind, word.tag, word.lemma = "verb", "VBZ", "be"  # "Ana's moved", but "Ana's signed copy"
@@ -63,6 +63,8 @@ def _is_given_a_title(words: Sequence[Word], index: int, lexicon: Lexicon) -> bo
 
 
 def _repair_lone_determiner(word: Word, before: Word, after: Word) -> None:
+    if after.kind == "owner" and before.kind in ("verb", "prep") and before.lemma != "be":
+        return  # "sold both my cars"
     if word.key in ("both", "each") and before.kind not in OPENERS:
         word.kind = "adv"
     elif word.key not in ("a", "an", "the", "every") and after.kind not in ("det", "owner", "time"):
@@ -197,7 +199,7 @@ def _is_second_verb(words: Sequence[Word], index: int, lexicon: Lexicon) -> bool
     last = next(each for each in reversed(words[:index]) if each.kind not in ("conj", "comma", "adv"))
     if last.kind == "noun" and words[first].lemma != "be" and words[first + 1] is last:
         return after.kind in _OBJECTS  # "I enjoy research and work at Lipa" may be a list.
-    return after.kind in (*_OBJECTS, "prep", "adv") or lexicon.is_listed(after.key)
+    return after.kind in (*_OBJECTS, "prep", "adv", "time") or lexicon.is_listed(after.key)
 
 
 def _has_verb(words: Sequence[Word], index: int) -> bool:

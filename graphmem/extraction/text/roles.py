@@ -11,6 +11,7 @@ from graphmem.extraction.text.pronouns import Place
 from graphmem.extraction.text.thing import Thing
 
 _AGENT_ENDINGS = ("er", "or", "ist", "ant", "ian", "man", "ive", "smith", "hand", "wright")
+_NO_JOB = english.OPINIONS | english.UNREAL | english.PASTIMES
 
 
 def read_role(nominal: Nominal, clause: Clause, place: Place, cast: Cast) -> Thing | None:
@@ -38,10 +39,10 @@ def read_role(nominal: Nominal, clause: Clause, place: Place, cast: Cast) -> Thi
 
 
 def _is_no_title(nominal: Nominal, clause: Clause, cast: Cast) -> bool:
-    if nominal.same or (nominal.name and nominal.words):
+    if nominal.same or (nominal.name and nominal.words) or nominal.shape == "version":
         return True
-    if any(word.key in english.OPINIONS or word.key in english.UNREAL for word in nominal.words):
-        return True  # "a terrible cook", "an aspiring pilot"
+    if any(word.key in _NO_JOB for word in nominal.words):
+        return True  # "a terrible cook", "an aspiring pilot", "a keen gardener"
     if clause.verbless and not (clause.subject.key or clause.subject.name or clause.aside):
         # With neither a subject nor a verb, only "Nurse at Lipa" and "Currently a nurse" are about anyone.
         placed = any(isinstance(item, Nominal) and item.name for item in clause.after(nominal))
@@ -49,6 +50,7 @@ def _is_no_title(nominal: Nominal, clause: Clause, cast: Cast) -> bool:
             return True
     placed = any(item.key in ("at", "of", "for", "with", ANY_PLACE) for item in clause.after(nominal)[:1])
     lone = len(plain_words(nominal)) == 1 and not placed
+    lone |= len(plain_words(nominal)) == 1 and nominal.of is not None and nominal.of.det == "the"
     if lone and nominal.key in english.OFFICES:
         return True
     # "My boss" and "a new manager, Ana" are relations to someone.

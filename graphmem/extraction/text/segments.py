@@ -45,9 +45,9 @@ def split_segments(items: Sequence[Item]) -> list[Segment]:
             (segment.after if segment.verb else segment.before).append(item)
         elif segment.verb is None and not (item.infinitive and segment.before):
             segment.verb = item
-            match segment.before:
-                case [Item(key="with"), Nominal(name=[_, *_])] if item.bare and item.progressive:
-                    del segment.before[0]  # ", with Ana leading it"
+            match [each for each in segment.before if each.kind != "adv"]:
+                case [Item(key="with") as link, Nominal(name=[_, *_])] if item.bare and item.progressive:
+                    segment.before.remove(link)  # ", with Ana leading it"
         else:
             segments.append(Segment([ADJOINED], _take_subject(segment, item), item))
     return [segment for segment in segments if segment.before or segment.verb]

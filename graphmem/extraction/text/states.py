@@ -47,7 +47,7 @@ class StateReader:
                 reading.match.wording, reading.match.view, clause, reading.relation, self._at, reading.date
             )
             timing = timing or unsaid.start_in_view(reading, clause, self._drafts)
-            if timing and not is_fleeting(reading, clause, self._lexicon):
+            if timing and not is_fleeting(reading, timing, clause, self._cast, self._at):
                 self._draft(reading, timing, clause)
                 self._draft_riders(reading, chosen, timing, clause, fitter)
             else:

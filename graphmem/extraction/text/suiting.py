@@ -73,9 +73,11 @@ def _as_type(filler: Filler, wanted: str, lexicon: Lexicon) -> float | None:
         filler.is_subject or thing.proper or thing.recalled or lexicon.is_listed(thing.key)
     ) and is_generic(nominal):
         return None
+    if wanted == lexicon.by_label.get("ORG") and not thing.types and thing.key in english.FIRST_NAMES:
+        return None  # "I joined Ana"
     if wanted in thing.types:
         return _EVIDENT
-    particular = thing.proper or thing.known_as or nominal.det == "the"
+    particular = thing.proper or thing.known_as or nominal.det == "the" or (nominal.pronoun and thing.stated)
     if filler.known or (particular and lexicon.admits(wanted, frozenset(thing.types))):
         return _KINDRED
     if thing.types and (declared.nouns or declared.names or declared.patterns or declared.labels):

@@ -71,6 +71,12 @@ class Thing:
     def is_called(self, noun: str) -> bool:
         return noun in self.nouns or noun in self.known_nouns
 
+    def take_name(self, named: "Thing") -> None:
+        """Become the one that a later clause names."""
+        named.types |= self.types
+        named.nouns += self.nouns
+        self.name, self.proper, self.known_as = named.name, named.proper, named.known_as
+
     def call(self, noun: str) -> None:
         """Note a word that the text uses for it."""
         if noun and noun not in self.nouns:

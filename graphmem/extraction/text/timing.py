@@ -109,6 +109,7 @@ def _stance(wording: Wording, view: View, clause: Clause) -> _Stance:
     if verb.written == "have got":
         return _Stance(kind, tense, view.head == "get")
     acquired = verb.got or (view.head == OWNS and verb.key in english.POSSESSING and verb.key != "have")
+    acquired |= view.head == OWNS and verb.key in english.ENTERING
     if view.head == OWNS and verb.key == "have" and view.description and (tense == "past" or perfect):
         acquired |= any(word.key in english.NEWBORNS for word in view.description.words)
     if kind == "holds" and (acquired or verb.phase in ("begin", "decide") or verb.key == "become"):
@@ -142,6 +143,8 @@ def _negated(stance: _Stance, clause: Clause, when: When) -> Timing | None:
         return Timing("retracts")
     if verb.perfect and (when.start or when.lasting):
         return Timing("ends", None, when.start or when.lasting)
+    if not english.PARTLY.isdisjoint(clause.adverbs | {item.key for item in clause.tail}):
+        return None
     # "I'm not working tomorrow" ends no job.
     return Timing("denies") if stance.tense == "present" and not when.point and not verb.perfect else None
 
@@ -158,7 +161,8 @@ def _holding(stance: _Stance, clause: Clause, relation: Relation, when: When, at
     if tense == "past":
         return _past(clause, relation, when)
     if start := start or (when.lasting if perfect or clause.verbless else None):
-        return Timing("since", start)
+        # "After five years at Lipa" does not say that they go on.
+        return Timing("starts" if any(time.key == "after" for time in clause.times) else "since", start)
     if when.point and when.point.at > at:
         return None
     for_now = when.point and when.point.precision in _SHORT and "now" not in clause.adverbs

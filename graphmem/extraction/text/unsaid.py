@@ -32,7 +32,7 @@ def all_subjects(reading: Reading, cast: Cast) -> list[Thing]:
 
 
 def replaced(reading: Reading, clause: Clause, references: References) -> list[Thing]:
-    """The old value: a slot of the wording, what follows "instead of", or the team that a transfer leaves."""
+    """The old value: a slot of the wording, what follows "instead of", or what a switch leaves behind."""
     cast, relation, subject = references.cast, reading.relation, reading.things["subject"][0]
     if "old" in reading.things or relation.single:
         return reading.things.get("old", [])
@@ -49,7 +49,12 @@ def replaced(reading: Reading, clause: Clause, references: References) -> list[T
         only = cast.current(subject, relation.name)
         if len(only) == 1 and only[0] not in new and only[0].types & new[0].types:
             return only
-    if clause.verb.key not in english.TRANSFERRING or len(new) != 1:
+    if clause.verb.key == "switch" and relation.object_type and reading.match.wording.kind == "starts":
+        earlier = [thing for thing in cast.current(subject, relation.name) if thing not in new]
+        if len(earlier) == 1:
+            return earlier
+    verbs = {clause.verb.key, clause.follows.verb.key if clause.follows and "now" in clause.adverbs else ""}
+    if verbs.isdisjoint(english.TRANSFERRING) or len(new) != 1:
         return []
     nouns = {word for word in new[0].key.split() if cast.lexicon.types_of_noun(word)}
     others = cast.current(subject, relation.name) if nouns else []
@@ -81,8 +86,12 @@ def draft_without_object(
         objects = cast.current(subject, name)
     elif reading.nothing:
         return []
+    elif timing.kind == "ends" and (parts := _orphans(subject, name, cast)):
+        return [Draft(subject, part, None, timing, clause.sentence) for part in (name, *parts)]
     elif timing.kind in ("ends", "cancels"):
         objects = [None]
+    elif timing.kind == "starts" and clause.verb.key == "rejoin":
+        objects = _left_last(subject, name, cast)
     elif timing.kind == "holds" and not clause.adverbs.isdisjoint(("too", "also")):
         objects = [each.object for each in drafts if each.relation == name and each.timing.kind != "ends"][
             -1:
@@ -98,9 +107,44 @@ def draft_without_object(
     ]
 
 
+def _left_last(subject: Thing, relation: str, cast: Cast) -> list[Thing]:
+    """What "she has rejoined" means: the last thing that she left, if it was of this relation."""
+    joined = {wording.relation for wording in cast.lexicon.wordings.get("rejoin", ())}
+    left = [edge for edge in cast.edges(subject) if edge.relation in joined and not edge.current]
+    return [cast.remembered(edge.object) for edge in left[:1] if edge.relation == relation]
+
+
+def _orphans(subject: Thing, job: str, cast: Cast) -> list[str]:
+    """The title and the manager of someone whose employer was never named, so that no job can end them."""
+    parts = [each.name for each in cast.lexicon.relations.values() if each.ends_with == job]
+    return [part for part in parts if cast.current(subject, part) and not cast.related(subject, job)]
+
+
+def kept(clause: Clause, drafts: Sequence[Draft], cast: Cast) -> list[Draft]:
+    """In "she has joined Norvik, same title", the title comes along."""
+    lexicon, found = cast.lexicon, []
+    nominals = [each for item in clause.tail if isinstance(item, Nominal) for each in item.members]
+    for nominal in nominals:
+        if nominal.key not in lexicon.nouns or nominal.words[0].key != "same" or clause.negated:
+            continue
+        relation = lexicon.relations[lexicon.nouns[nominal.key][0]]
+        jobs = [
+            each for each in drafts if each.relation == relation.ends_with and each.timing.kind == "starts"
+        ]
+        if jobs and not any(item.key == "as" for item in clause.after(nominal)[:1]):
+            job = jobs[-1]
+            values = cast.current(job.subject, relation.name)[:1]
+            found += [Draft(job.subject, relation.name, each, job.timing, clause.sentence) for each in values]
+    return found
+
+
 def _ends_all(reading: Reading, timing: Timing, clause: Clause) -> bool:
     if reading.nothing:
         return timing.kind in ("holds", "denies", "since", "ends")
+    if timing.kind == "ends" and any(
+        isinstance(item, Nominal) and item.det in ("all", "both") for item in reading.match.used
+    ):
+        return True
     # "I am not working" ends a job; "I am not working from home" does not.
     qualified = any(item.kind == "prep" for item in clause.tail)
     return reading.match.wording.kind == "holds" and (
@@ -118,9 +162,11 @@ def _under_discussion(
     if timing.valid_from is None and not relation.symmetric:
         return None
     spoken_for = {subject, *(draft.object for draft in drafts)}
+    # An unfamiliar name may be a firm's or a town's. A school has to show that it is one.
+    any_name = not relation.symmetric and relation.object_type in cast.lexicon.by_label.values()
     for things in cast.mentioned():
         for thing in reversed(things):
-            fits = relation.object_type in thing.types or not (thing.types or relation.symmetric)
+            fits = relation.object_type in thing.types or (any_name and not thing.types)
             # Whoever hears "got married last week" has been named, and is not the spouse.
             fits = fits and (thing.stated or not relation.symmetric)
             if (

@@ -37,6 +37,8 @@ def add_verbless(built: Scaffold, segment: Segment, described: Nominal | None) -
     core = [item for item in items if item.kind not in ("adv", "time")]
     first = core[0] if core else None
     host = built.latest if built.waiting is None else None
+    if segment.opener == [","] and items[0].key == "then" and first and first.kind == "prep":
+        segment.opener.append("and")  # "moved to Oslo in 2001, then to Lyon"
     joined = "and" in segment.opener or "but" in segment.opener
     continues = (first is None or first.kind == "prep") and not joined
     if first and first.kind == "not" and isinstance(core[-1], Nominal) and (host or built.waiting):
@@ -97,7 +99,7 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
         versioned = antecedent if _is_object(antecedent, built.main) else built.main.subject
         built.add(segment, versioned, None, segment.before).real &= built.main.real
     elif description and nominal.name:
-        rest = built.before[built.before.index(description) + 1 :]
+        rest = built.before[built.before.index(description) + 1 :] if description in built.before else []
         built.add(segment, nominal, None, [replace(description), *rest], aside=True)
         built.described = description.same = nominal
     elif (antecedent.name or described) and not nominal.name and _describes(nominal, built.lexicon):
@@ -146,6 +148,8 @@ def _find_description(built: Scaffold) -> Nominal | None:
     for index in reversed(range(len(built.before))):
         item = built.before[index]
         if isinstance(item, Nominal):
+            # In "my wife Ana and our son, Ivo", it is the last of the list.
+            item = item.members[-1] if item.members[-1].owner else item
             if not (item.name or item.pronoun or item.same) and _describes(item, built.lexicon):
                 return item
             if index == 0 or built.before[index - 1].key not in _QUALIFYING:

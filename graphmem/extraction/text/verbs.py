@@ -98,7 +98,7 @@ def _join_infinitive(verb: Verb, word: Word, following: Word) -> bool:
         verb.phase, verb.tense = "cease", "past"
     elif word.key in ("went", "gone") and following.key in english.STATIVE:
         verb.phase = "begin"
-    elif word.key in ("has", "have", "needs", "need") and following.key == "be":
+    elif word.key in ("has", "have", "needs", "need") and following.key in ("be", *english.DELIVERING):
         verb.modal = "must"
     elif word.lemma in _PHASES and word.lemma not in ("stop", "quit"):
         verb.phase = _PHASES[word.lemma]

@@ -31,6 +31,8 @@ def views_of(clause: Clause) -> Iterator[View]:
     head = "be" if verb.key in english.LINKING else "have" if verb.written == "have got" else verb.key
     if subject.version and subject.version in clause.about:
         yield View(subject, verb.key, [subject.version, *clause.tail])
+    if subject.shape == "version" and subject.of and any(item.key in ("live", "out") for item in clause.tail):
+        yield View(subject.of, head, [subject, *clause.tail])  # "v2 of billing-api is live"
     if not verb.passive:
         yield from _active(clause, head, direct)
     subjectless = verb.bare and not subject.key and not subject.name
@@ -111,9 +113,12 @@ def _owners(noun: Nominal, after: list[Item], implied: str) -> Iterator[tuple[No
         return  # "A Lagos baby" is not the child of Lagos.
     if inner := noun.inner_name:
         end = noun.words.index(inner[-1]) + 1
-        rest = noun.words[end:-1]
+        rest = [word for word in noun.words[end:-1] if word.kind != "adj"]  # "OPS-7 due date"
         named = Nominal("nominal", "", name=inner)
-        yield (Nominal("nominal", rest[-1].lemma, noun.words[:-1], det="the") if rest else named), after
+        yield (
+            (Nominal("nominal", rest[-1].lemma, noun.words[:end] + rest, det="the") if rest else named),
+            after,
+        )
     elif (
         noun.det not in ("a", "an")
         and not noun.of

@@ -72,7 +72,7 @@ def _tense(time: Time, clause: Clause, tense: Tense) -> Tense:
         return "past"
     if opener in _CLOSING and verb.tense != "past":
         return "future"
-    if time.key in _OPENING and verb.tense == "present" and not verb.perfect:
+    if (time.key in _OPENING or opener == "starting") and verb.tense == "present" and not verb.perfect:
         return "present" if time.key == "as_of" else "future"
     return tense
 

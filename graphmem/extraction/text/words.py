@@ -23,7 +23,8 @@ _QUOTATION = re.compile(
 _APOSTROPHE = re.compile(r"’|(?<=\w)[`´](?=(?:s|t|m|d|re|ve|ll)\b)")
 _SOFT_BREAK = re.compile(r"(?<=[^\n]{55}[a-z,])\n(?=[a-z])")
 _BARE_TIME = re.compile(
-    r"(?P<for>\b\w+ (?:year|month)s(?= (?:now|at|with|on|as|and)\b|[,.!]|$))"
+    r"(?P<for>\b\w+ (?:year|month)s(?= (?:now|at|with|on|as|and)\b|[,.!]|$)"
+    r"|\b\w+ (?:year|month|week)s?(?= in at\b))"
     r"|(?<=[ai]s )(?P<on>the \d\d?(?:st|nd|rd|th)(?! \w))"
 )
 _NO_INITIAL = re.compile(r"(?<=\b[A-Z])\.(?= (?:I|He|She|It|We|They|The|This|That|My|Is|Can|What|How|Any)\b)")

@@ -79,3 +79,48 @@ def test_visits_remarks_and_small_talk_claim_nothing(claims, text):
 )
 def test_other_languages_claim_nothing(claims, text):
     assert claims(text) == ""
+
+
+HOLDING = {
+    "works_at": ("I work at Norvik.", "Mara: Norvik"),
+    "has_role": ("I am a nurse.", "Mara: nurse"),
+    "lives_in": ("I live in Porto.", "Mara: Porto"),
+    "drives": ("I drive a Kia Niro.", "Mara: Kia Niro"),
+    "has_pet": ("I have a dog, Rex.", "Mara: Rex"),
+    "partner_of": ("I am dating Tom.", "Mara: Tom"),
+    "studies_at": ("I study at Leeds University.", "Mara: Leeds University"),
+}
+
+
+@pytest.mark.parametrize(
+    ("relation", "text"),
+    [
+        ("works_at", "I left work early."),
+        ("works_at", "I left Norvik a message."),
+        ("works_at", "Today is my last day in Lisbon."),
+        ("works_at", "My phone contract ended."),
+        ("works_at", "I joined Ana for lunch."),
+        ("works_at", "I'm back at Lipa Hospital for more tests."),
+        ("works_at", "I do my shopping at Tesco."),
+        ("works_at", "My first job at Tarn Labs taught me a lot."),
+        ("works_at", "Once I leave Norvik I'll travel."),
+        ("works_at", "The form says I work at Tarn Labs, which is wrong."),
+        ("works_at", "I'm writing a story where I work at Tarn Labs."),
+        ("has_role", "I'm a keen gardener."),
+        ("has_role", "I'm no engineer."),
+        ("lives_in", "I'm leaving Porto today for a conference."),
+        ("lives_in", "I've been in Lisbon for three days."),
+        ("lives_in", "We moved to Leeds when I was ten."),
+        ("lives_in", "Living in Lisbon would be great."),
+        ("drives", "I'm driving a hire car, a Fiat Panda."),
+        ("drives", "I dropped the Niro at the garage."),
+        ("drives", "I don't drive much."),
+        ("has_pet", "I gave Rex a bath."),
+        ("lives_in", "My tennis partner lives in Oslo."),
+        ("partner_of", "I'm seeing Ana for coffee."),
+        ("studies_at", "I dropped out of the race."),
+    ],
+)
+def test_a_near_miss_changes_nothing(after, relation, text):
+    first, expected = HOLDING[relation]
+    assert after([first, text], relation) == expected

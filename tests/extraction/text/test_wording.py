@@ -127,3 +127,73 @@ def test_a_plain_statement_is_read(claims, text, expected):
 )
 def test_a_plain_change_is_followed(after, texts, relation, expected):
     assert after(texts, relation) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("How do I tell my boss that I live in Porto?", "Mara lives_in Porto"),
+        ("Is it bad that I live in Porto and work at Norvik?", "Mara lives_in Porto; Mara works_at Norvik"),
+        ("Is it true that I live in Porto?", ""),
+        ("Do you know if I live in Porto?", ""),
+        ("As a vegetarian, what can I order?", "Mara has_diet vegetarian"),
+        ("As a pilot, what would I earn?", ""),
+        ("As someone who lives in Porto, what should I see?", "Mara lives_in Porto"),
+        ("Which tyres are best for my Kia Niro?", "Mara drives Kia Niro"),
+        ("My metformin makes me queasy.", "Mara takes metformin"),
+        ("Because of my shellfish allergy I avoid paella.", "Mara allergic_to shellfish"),
+        ("Since my move to Lisbon in May, I walk everywhere.", "Mara lives_in Lisbon starts 2024-05"),
+        ("After my move to Lisbon I will walk everywhere.", ""),
+        ("We were short of hands following Ana's departure in May.", "Ana works_at ends 2024-05"),
+        ("Ana Ruiz of Tarn Labs rang.", "Ana Ruiz works_at Tarn Labs"),
+        ("Ana from Leeds rang.", ""),
+    ],
+)
+def test_what_is_taken_for_granted_counts(claims, text, expected):
+    assert claims(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I'm seeing someone. His name is Tomek.", "Mara partner_of Tomek"),
+        ("I have a puppy! A beagle called Rex.", "Mara has_pet Rex"),
+        ("I'm a 34-year-old teacher living in Porto.", "Mara has_role teacher; Mara lives_in Porto"),
+        ("Norvik, a Bergen company, builds boats.", "Norvik based_in Bergen"),
+        ("Norvik is run from Leeds.", "Norvik based_in Leeds"),
+        ("Ana took over as my manager.", "Mara reports_to Ana starts"),
+        ("Bo is taking over OPS-7.", "OPS-7 assigned_to Bo"),
+        ("v2.2 of billing-api is live.", "billing-api has_version 2.2"),
+        ("We have to submit the budget report by 21 June.", "budget report due_on 2024-06-21"),
+        ("Ana's contract with Norvik runs until 30 September.", "Ana works_at Norvik ends 2024-09-30"),
+        ("I joined Tarn Labs in 2010 and left in 2013.", "Mara works_at Tarn Labs during 2010 2013"),
+        (
+            "Ana moved to London in 2001, then to Paris in 2005.",
+            "Ana lives_in London starts 2001; Ana lives_in Paris starts 2005",
+        ),
+        (
+            "Ana is on Project Fern, with Bo still working on Project Wick.",
+            "Ana works_on Project Fern; Bo works_on Project Wick",
+        ),
+    ],
+)
+def test_a_fact_may_be_spread_over_several_phrases(claims, text, expected):
+    assert claims(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "relation", "expected"),
+    [
+        (["Ana is a nurse at Lipa Clinic.", "Ana joined Tarn Health, same title."], "has_role", "Ana: nurse"),
+        (["I work at Norvik.", "I left Norvik.", "I rejoined last week."], "works_at", "Mara: Norvik"),
+        (["I study at Leeds University.", "I transferred to LSU."], "studies_at", "Mara: LSU"),
+        (["I take sertraline.", "My doctor switched me to fluoxetine."], "takes", "Mara: fluoxetine"),
+        (["I use Jira.", "I moved everything from Jira to Linear."], "uses", "Mara: Linear"),
+        (["Ana is an engineer.", "Ana's last day was Friday."], "has_role", ""),
+        (["I am in the Tarn Choir and the Chess Club.", "I ended both of my memberships."], "member_of", ""),
+        (["I drive a Kia Niro.", "I passed the Niro on to my niece."], "drives", ""),
+        (["billing-api runs on Heroku.", "We archived billing-api."], "runs_on", ""),
+    ],
+)
+def test_the_memory_supplies_what_a_change_leaves_out(after, texts, relation, expected):
+    assert after(texts, relation) == expected
