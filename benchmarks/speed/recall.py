@@ -13,11 +13,10 @@ from pathlib import Path
 from statistics import fmean
 from unittest import mock
 
-from neo4j import ManagedTransaction
-
 from benchmarks.recall.sets import Question
 from benchmarks.speed.big_memories import BigMemories, namespace_of
 from benchmarks.speed.options import Options
+from benchmarks.speed.statements import sent_by
 from benchmarks.speed.timing import compare, figure, interleaved, report
 from graphmem import Memory, Recall
 from graphmem.language.models import load_embedder
@@ -119,7 +118,10 @@ def _hubs(data: Path, file: Path) -> None:
 
 def _statements(uri: str) -> int:
     """The most statements that a recall sends after each kind of write."""
-    with Memory(uri, namespace="recall-statements") as memory:
+    with (
+        Memory(uri, namespace="recall-statements") as memory,
+        Memory(uri, namespace=memory.namespace) as other,
+    ):
         memory.clear()
         said = memory.observe("I moved to Ghent last month.", speaker="Mara").episode
         writes = [
@@ -130,16 +132,13 @@ def _statements(uri: str) -> int:
             lambda: memory.feedback(said.id, helpful=True),
             lambda: memory.runs.start("Find a flat").finish(success=True),
             memory.consolidate,
+            lambda: other.observe("Ana lives in Lyon.", speaker="Mara"),
             lambda: memory.forget(said),
         ]
         counts = []
         for write in writes:
             write()
-            with mock.patch.object(
-                ManagedTransaction, "run", autospec=True, side_effect=ManagedTransaction.run
-            ) as run:
-                memory.recall("Where does Mara's sister work?", effort="fast")
-            counts.append(run.call_count)
+            counts.append(sent_by(lambda: memory.recall("Where does Mara's sister work?", effort="fast")))
     return max(counts)
 
 

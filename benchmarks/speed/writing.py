@@ -11,10 +11,8 @@ from datetime import datetime, time, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
-from neo4j import ManagedTransaction
 
 from benchmarks.recall.sets import locomo
 from benchmarks.speed import fact_stores
@@ -30,6 +28,7 @@ from benchmarks.speed.fact_stores import (
     timeline,
 )
 from benchmarks.speed.options import Options
+from benchmarks.speed.statements import sent_by
 from benchmarks.speed.timing import compare, figure, interleaved
 from graphmem import Memory
 from graphmem.language.models import load_embedder
@@ -130,13 +129,10 @@ def _one_at_a_time(what: str, memory: Memory, turns: Sequence[Turn]) -> None:
 
 
 def _statements(memory: Memory, turns: Sequence[Turn]) -> None:
-    counts = []
-    for turn in turns:
-        with patch.object(
-            ManagedTransaction, "run", autospec=True, side_effect=ManagedTransaction.run
-        ) as run:
-            memory.scope(f"{memory.namespace}-{turn['session']}").observe(**turn)
-        counts.append(run.call_count)
+    counts = [
+        sent_by(partial(memory.scope(f"{memory.namespace}-{turn['session']}").observe, **turn))
+        for turn in turns
+    ]
     figure("Neo4j: statements for one observe, at most", max(counts), at_most=6)
     figure("    on average", sum(counts) / len(counts))
     for session in {turn["session"] for turn in turns}:

@@ -12,6 +12,7 @@ from graphmem.ledger.layouts import is_listed
 from graphmem.model.rows import NamespaceRow, PassageRow
 from graphmem.model.time import FOREVER
 from graphmem.retrieval.index import Index, Snapshot
+from graphmem.retrieval.recent import Recent
 from graphmem.store.protocol import Propose, Query, Reader, Select, header_in
 
 _PAGE = 10_000
@@ -22,6 +23,7 @@ class Mirrored(NamedTuple):
     snapshot: Snapshot
     proposals: Sequence[PassageRow]
     """What the server puts forward, if it has older passages than the snapshot's."""
+    recent: Recent
 
 
 def listed(rows: Iterable[PassageRow]) -> list[PassageRow]:
@@ -35,7 +37,7 @@ class Mirror:
         self._check = check
         self._resident = resident
         self._lock = threading.Lock()
-        self._index = Index()
+        self._index, self._recent = Index(), Recent()
         self._epoch = 0
         self._seq = 0
         self._partial = False
@@ -68,7 +70,7 @@ class Mirror:
                 self._restart()
                 raise
             proposals = answers.pop() if extra else reader.read(proposal())[0] if self._partial else []
-            return Mirrored(header, self._index.snapshot, proposals), answers
+            return Mirrored(header, self._index.snapshot, proposals, self._recent), answers
 
     def _absorb(self, reader: Reader, header: NamespaceRow, rows: list[PassageRow]) -> None:
         """Take in a page, and any that follow it."""
@@ -103,3 +105,4 @@ class Mirror:
 
     def _restart(self) -> None:
         self._index, self._seq, self._partial = Index(), 0, False
+        self._recent = Recent()

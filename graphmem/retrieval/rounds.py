@@ -4,6 +4,8 @@
 2. the facts around its entities, the claims of the episodes that match best, and any new feedback;
 3. the shortlist's words, and the facts that those claims state;
 4. the episodes that are returned. From a server, most come with the third trip, and this one is not made.
+
+A server is not asked again for the words and episodes that recent recalls fetched.
 """
 
 import math
@@ -77,13 +79,14 @@ class Outcome(NamedTuple):
 
 def run(reader: Reader, mirror: Mirror, request: Request) -> Outcome:
     """Search a namespace."""
-    (intent, encoding), filters, trips = request.question, request.filters, Trips(reader)
+    (intent, encoding), filters = request.question, request.filters
     lookup = having(NameRow, "key", intent.names)
-    (header, index, proposals), (names,) = mirror.read(
+    (header, index, proposals, recent), (names,) = mirror.read(
         reader, [lookup], lambda: _proposal(request.question), whole=filters.narrows
     )
     if not index.size:
         return Outcome()
+    trips = Trips(reader, recent if request.remote else None)
     sweep = Sweep(intent, encoding, Setting(index, filters, request.ranker, request.limit))
     sweep.propose(proposals)
     entities = [] if "graph" in request.ranker.without else entities_named(intent, names)

@@ -1,6 +1,6 @@
 """Readers that save round trips to the store."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
@@ -8,6 +8,7 @@ from graphmem.model.rows import EpisodeRow, TokensRow
 from graphmem.retrieval.closeup import wanted
 from graphmem.retrieval.pool import Pool
 from graphmem.retrieval.probe import Probe
+from graphmem.retrieval.recent import Recent
 from graphmem.retrieval.sweep import Details
 from graphmem.store.protocol import Query, Reader, Select, having
 
@@ -15,15 +16,18 @@ from graphmem.store.protocol import Query, Reader, Select, having
 class Trips:
     """A reader that makes no trip for nothing, and fetches no passage's details and no episode twice."""
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self, reader: Reader, recent: Recent | None) -> None:
+        self.reader, self._recent = reader, recent
         self.details: dict[int, bytes] = {}
         self.episodes: dict[str, EpisodeRow] = {}
 
     def read(
-        self, queries: Sequence[Query[Any]], passages: Iterable[int] = (), episodes: Iterable[str] = ()
+        self, queries: Sequence[Query[Any]], passages: Sequence[int] = (), episodes: Sequence[str] = ()
     ) -> list[list[Any]]:
         """The answers to `queries`. On the way it fills `details` and `episodes`."""
+        if self._recent:
+            self.details |= self._recent.details.found(passages)
+            self.episodes |= self._recent.episodes.found(episodes)
         every: list[Query[Any]] = [
             having(TokensRow, "seq", [seq for seq in passages if seq not in self.details]),
             having(EpisodeRow, "id", [id for id in episodes if id not in self.episodes]),
@@ -34,6 +38,8 @@ class Trips:
         tokens, rows, *rest = (next(answers) if is_needed else [] for is_needed in needed)
         self.details.update(tokens)
         self.episodes.update((row.id, row) for row in rows)
+        if self._recent:
+            self._recent.keep(dict(tokens), rows)
         return rest
 
     def details_of(self, pool: Pool, probe: Probe) -> Details:

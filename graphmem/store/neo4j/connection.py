@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from neo4j import Driver, GraphDatabase, ManagedTransaction, NotificationMinimumSeverity
+from neo4j import READ_ACCESS, Driver, GraphDatabase, ManagedTransaction, NotificationMinimumSeverity, Session
 from neo4j.exceptions import (
     AuthError,
     ConnectionAcquisitionTimeoutError,
@@ -56,16 +56,16 @@ class Connection:
 
         That includes a commit that gets no reply, so work that writes must notice its own earlier commit.
         """
-        deadline, failures = None, 0
-        with self._errors():
-            while True:
-                try:
-                    return self._attempt(work, write)
-                except (Neo4jError, DriverError) as error:
-                    deadline, failures = deadline or time.monotonic() + _RETRY_SECONDS, failures + 1
-                    if not _may_pass(error, failures) or time.monotonic() > deadline:
-                        raise
-                time.sleep(min(0.02 * 2 ** min(failures, 6), 1) * random.uniform(0.5, 1))
+        return self._persist(
+            lambda session: session.execute_write(work) if write else session.execute_read(work)
+        )
+
+    def read(self, work: Callable[[Session], T]) -> T:
+        """Like `run`, but each statement stands alone.
+
+        A transaction would cost two round trips, and would not isolate a read from others' commits.
+        """
+        return self._persist(work)
 
     def execute(self, statement: str, *, write: bool = False, **parameters: Any) -> list[list[Any]]:
         """The rows of one statement that is safe to repeat."""
@@ -76,12 +76,27 @@ class Connection:
         if driver := self._drivers.pop(os.getpid(), None):
             driver.close()
 
-    def _attempt(self, work: Callable[[ManagedTransaction], T], write: bool) -> T:
+    def _persist(self, work: Callable[[Session], T]) -> T:
+        deadline, failures = None, 0
+        with self._errors():
+            while True:
+                try:
+                    with self._session() as session:
+                        return work(session)
+                except (Neo4jError, DriverError) as error:
+                    deadline, failures = deadline or time.monotonic() + _RETRY_SECONDS, failures + 1
+                    if not _may_pass(error, failures) or time.monotonic() > deadline:
+                        raise
+                time.sleep(min(0.02 * 2 ** min(failures, 6), 1) * random.uniform(0.5, 1))
+
+    def _session(self) -> Session:
         driver = self._driver()
-        # Shared bookmarks let a read on one member of a cluster see a write on another.
-        bookmarks = driver.execute_query_bookmark_manager
-        with driver.session(database=self._database, bookmark_manager=bookmarks) as session:
-            return session.execute_write(work) if write else session.execute_read(work)
+        return driver.session(
+            database=self._database,
+            default_access_mode=READ_ACCESS,
+            # Shared bookmarks let a read on one member of a cluster see a write on another.
+            bookmark_manager=driver.execute_query_bookmark_manager,
+        )
 
     def _driver(self) -> Driver:
         if self._closed:

@@ -1,22 +1,24 @@
-"""One namespace's rows, through one managed Neo4j transaction."""
+"""One namespace's rows, through one Neo4j transaction or, for a read, one session."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from neo4j import ManagedTransaction
+from neo4j import ManagedTransaction, Session
 
 from graphmem.model.rows import NamespaceRow, PassageRow, Row
 from graphmem.store.neo4j import commits, layout, reading, writing
 from graphmem.store.protocol import Query, Select
 
 # Every plan is made of index seeks, whatever the graph's size, and making one again takes up to a second.
-_PLANNED_ONCE = "CYPHER replan=skip "
+PLANNED_ONCE = "CYPHER replan=skip "
 # Writing a property takes the node's lock, and holds it until the transaction ends.
 _LOCK = f"""MERGE (n:Namespace {{gm_ns: $ns}}) ON CREATE SET n += $empty
 SET n.gm_lock = true REMOVE n.gm_lock {commits.LEAVE_MARK}
 WITH {reading.columns(NamespaceRow)} AS header, marks
 """
 _EMPTY = NamespaceRow()._asdict()
+
+Runner = ManagedTransaction | Session
 
 
 class Neo4jTransaction:
@@ -25,7 +27,7 @@ class Neo4jTransaction:
     Then its first statement takes the lock and leaves the mark. If that is a read, they share a round trip.
     """
 
-    def __init__(self, transaction: ManagedTransaction, namespace: str, mark: int | None = None) -> None:
+    def __init__(self, transaction: Runner, namespace: str, mark: int | None = None) -> None:
         self._transaction = transaction
         self._scope = {"ns": layout.namespace_token(namespace)}
         self._namespace = namespace
@@ -80,4 +82,4 @@ class Neo4jTransaction:
 
     def _run(self, statement: str, parameters: dict[str, Any]) -> list[list[Any]]:
         self.lock()
-        return self._transaction.run(_PLANNED_ONCE + statement, self._scope | parameters).values()
+        return self._transaction.run(PLANNED_ONCE + statement, self._scope | parameters).values()

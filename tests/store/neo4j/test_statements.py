@@ -1,9 +1,10 @@
 """How many statements a call sends to Neo4j, and how they are planned."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from urllib.parse import urlsplit
 
 import pytest
-from neo4j import GraphDatabase, ManagedTransaction
+from neo4j import GraphDatabase, ManagedTransaction, Session
 
 from tests.scripted import Inquisitive, script
 
@@ -16,8 +17,9 @@ def location(neo4j_uri):
 @pytest.fixture
 def sent(monkeypatch):
     """Each statement with its parameters."""
-    statements, run = [], ManagedTransaction.run
-    monkeypatch.setattr(ManagedTransaction, "run", lambda self, *a: statements.append(a) or run(self, *a))
+    statements = []
+    for kind in ManagedTransaction, Session:
+        monkeypatch.setattr(kind, "run", lambda self, *a, run=kind.run: statements.append(a) or run(self, *a))
     return statements
 
 
@@ -49,6 +51,33 @@ def test_an_observation_takes_at_most_six(open_memory, sent, writers):
         # A new connection also makes sure that there is a vector index.
         counts.append(sum("CREATE VECTOR INDEX" not in statement for statement, _ in sent))
     assert max(counts) <= 6
+
+
+def test_a_recall_takes_at_most_four_after_another_process_wrote(memory, open_memory, sent):
+    other = open_memory()
+    for city in "Porto", "Ghent", "Lyon":
+        other.add_fact("Mara", "lives_in", city)
+        sent.clear()
+        assert memory.recall("Where does Mara live?").facts[0].item.object == city
+        assert len(sent) <= 4
+
+
+def test_a_recall_that_waits_for_the_lock_does_not_block_one_by_its_holder(open_memory):
+    recalls = []
+
+    class Recalling:
+        def extract(self, episode, context):
+            recalls.append(threads.submit(memory.recall, "Porto"))
+            wait(recalls, timeout=1)
+            memory.recall("Porto")
+            return []
+
+    memory = open_memory(extractors=[Recalling()])
+    memory.recall("Porto")
+    open_memory().add_fact("Mara", "lives_in", "Porto")
+    with ThreadPoolExecutor(1) as threads:
+        memory.observe("Hello.")
+    assert [hit.item.object for hit in recalls[0].result().facts] == ["Porto"]
 
 
 def operators(plan):
