@@ -149,8 +149,11 @@ def test_a_failed_call_loses_no_episode_and_can_be_retried(memory, will_reply, h
 
 
 def test_a_real_server_answers_in_the_extractors_schema(llm_url):
-    llm = LLM("tiny", base_url=llm_url, timeout=180, retries=0)
+    # So small a model can repeat itself until its tokens run out. Then another draw is asked for.
+    llm = LLM("tiny", base_url=llm_url, timeout=180, retries=0, temperature=0.7)
     with Memory(":memory:", extractors=[LLMExtractor(llm, max_tokens=200, max_facts=1)]) as memory:
         memory.observe("I live in Porto.", speaker="Mara")
+        for _ in range(10):
+            memory.reindex(pending=True)
         assert (len(memory.episodes()), memory.stats().pending) == (1, 0)
         assert all(fact.object in "Mara: I live in Porto." for fact in memory.history())
