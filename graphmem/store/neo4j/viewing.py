@@ -12,7 +12,7 @@ from functools import partial
 from types import NoneType
 from typing import Any, NamedTuple, get_args
 
-from neo4j import ManagedTransaction, Session
+from neo4j import ManagedTransaction
 
 from graphmem.model.errors import StoreError
 from graphmem.model.rows import Row
@@ -150,8 +150,8 @@ class Viewer:
         return mark, _Answered(asked, values)
 
     def _wait(self, namespace: str, managed: ManagedTransaction) -> Mark:
-        mark: Mark
-        (mark,) = managed.run(f"{_WAIT}RETURN gm_applied", {"ns": layout.namespace_token(namespace)}).value()
+        found = managed.run(f"{_WAIT}RETURN gm_applied", {"ns": layout.namespace_token(namespace)})
+        mark: Mark = found.value()[0]
         self.note(namespace, mark)
         return mark
 

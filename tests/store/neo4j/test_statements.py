@@ -1,11 +1,15 @@
 """How many statements a call sends to Neo4j, and how they are planned."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 from neo4j import GraphDatabase, ManagedTransaction, Session
 
+from graphmem.store.opening import open_store
+from graphmem.store.protocol import header_of
 from tests.scripted import Inquisitive, script
 
 
@@ -62,22 +66,25 @@ def test_a_recall_takes_at_most_four_after_another_process_wrote(memory, open_me
         assert len(sent) <= 4
 
 
-def test_a_recall_that_waits_for_the_lock_does_not_block_one_by_its_holder(open_memory):
-    recalls = []
+def test_a_read_waits_for_the_namespace_with_none_of_its_own_locks(memory, location, namespace):
+    own, reads = threading.Lock(), []
 
-    class Recalling:
-        def extract(self, episode, context):
-            recalls.append(threads.submit(memory.recall, "Porto"))
-            wait(recalls, timeout=1)
-            memory.recall("Porto")
-            return []
+    def read(reader):
+        with own:
+            return header_of(reader)
 
-    memory = open_memory(extractors=[Recalling()])
-    memory.recall("Porto")
-    open_memory().add_fact("Mara", "lives_in", "Porto")
-    with ThreadPoolExecutor(1) as threads:
-        memory.observe("Hello.")
-    assert [hit.item.object for hit in recalls[0].result().facts] == ["Porto"]
+    def hold(transaction):
+        assert transaction.header.seq
+        reads.append(threads.submit(store.view, namespace, read))
+        assert wait(reads, timeout=1).not_done
+        assert own.acquire(timeout=30)
+        own.release()
+
+    with closing(open_store(location, None, None)) as store, ThreadPoolExecutor(1) as threads:
+        store.view(namespace, read)
+        memory.add_fact("Mara", "lives_in", "Porto")
+        store.update(namespace, hold)
+        assert reads[0].result().seq
 
 
 def operators(plan):
