@@ -4,7 +4,8 @@
     python benchmarks/extraction.py sample DATA/locomo.json.gz [--count 100] [--seed 0]
 
 `speed` sets the extractor's whole time, spaCy's share included, against that of the full spaCy pipeline on
-the same turns. `sample` draws facts at random and prints each beside its sentence, for someone to judge.
+the same turns. The embedding, which search needs anyway, is timed apart and taken off.
+`sample` draws facts at random and prints each beside its sentence, for someone to judge.
 The data is LoCoMo (Maharana et al. 2024), from https://github.com/snap-research/locomo.
 """
 
@@ -24,7 +25,9 @@ from graphmem.extraction.protocol import Edge, Referent
 from graphmem.extraction.text import TextExtractor
 from graphmem.extraction.text.tagger import tag_sentences
 from graphmem.extraction.text.words import split_sentences
+from graphmem.language.models import MINI_LM
 from graphmem.language.parser import load_parser
+from graphmem.language.sentences import passages
 
 Turn = dict[str, Any]
 
@@ -85,16 +88,26 @@ def speed(path: Path) -> None:
         for episode in episodes:
             list(prepared.extract(episode, context))
 
-    def round_of_times() -> tuple[float, float, float]:
-        sentences = [each for episode in episodes for each in split_sentences(episode.text, episode.at)]
-        return seconds(parse), seconds(extract), seconds(tag_sentences, sentences, pipeline)
+    def embed() -> None:
+        for episode in episodes:
+            for passage in passages(episode.text):
+                MINI_LM.study(episode.text[passage.start : passage.end])
 
-    full, whole, inside = map(min, zip(*(round_of_times() for _ in range(3)), strict=True))
+    def round_of_times() -> tuple[float, ...]:
+        sentences = [each for episode in episodes for each in split_sentences(episode.text, episode.at)]
+        return *map(seconds, (parse, extract, embed)), seconds(tag_sentences, sentences, pipeline)
+
+    full, both, embedding, inside = map(min, zip(*(round_of_times() for _ in range(3)), strict=True))
+    whole = both - embedding
     print(f"{len(episodes)} turns, processor time, best of 3")
-    print(f"spaCy's full pipeline  {full:6.2f} s")
-    print(f"the extractor in all   {whole:6.2f} s  {whole / full:.2f} of that")
-    print(f"  inside spaCy         {inside:6.2f} s  {inside / full:.2f}")
-    print(f"  its own rules        {whole - inside:6.2f} s  {(whole - inside) / full:.2f}")
+    print(f"spaCy's full pipeline    {full:6.2f} s")
+    for what, taken in {
+        "the embedding": embedding,
+        "the extractor in all": whole,
+        "  inside spaCy": inside,
+        "  its rules and network": whole - inside,
+    }.items():
+        print(f"{what:25}{taken:6.2f} s  {taken / full:.2f} of that")
 
 
 def sample(path: Path, count: int, seed: int) -> None:
