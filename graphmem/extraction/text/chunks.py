@@ -51,6 +51,8 @@ def chunk(words: Sequence[Word], lexicon: Lexicon) -> list[Item]:
             if verb.bare and verb.written == verb.key and "let" in (item.key for item in items[-2:]):
                 items.append(Item("word", verb.key))  # "let me go"
                 continue
+            if _is_wanted_done(verb, items):
+                continue
             after_name = (
                 len(items) > 1 and isinstance(items[-2], Nominal | Time) and items[-2].key in ("", "in", "on")
             )
@@ -82,6 +84,14 @@ def chunk(words: Sequence[Word], lexicon: Lexicon) -> list[Item]:
         position += 1
     _link(items)
     return items
+
+
+def _is_wanted_done(verb: Verb, items: Sequence[Item]) -> bool:
+    """ "They want the report finished by May" says no more than "they want the report by May"."""
+    match items[-2:]:
+        case [Verb(key="want" | "need"), Nominal()]:
+            return verb.bare and verb.participle and verb.key in ("do", *english.DELIVERING)
+    return False
 
 
 def _add_time(items: list[Item], word: Word) -> None:

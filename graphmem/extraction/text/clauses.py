@@ -50,12 +50,17 @@ def _leave_brackets(built: Scaffold, main: Clause | None, waiting: Segment | Non
 
 
 def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nominal | None) -> None:
-    antecedent = described or built.last_nominal
+    last = built.last_nominal
+    antecedent = last if segment.opener == ["where"] and last and last.name else described or last
     relative = antecedent if antecedent and _is_relative(segment, antecedent) else None
     own = find_subject(segment.before)
     if own and own[1].det == "whose" and antecedent:
         own[1].det, own[1].owner = "", antecedent
         built.add(segment, own[1], verb, segment.after, aside=True).about = segment.before[own[0] + 1 :]
+        return
+    if own and antecedent and antecedent.name and _is_apposition(segment, verb, own[1]):
+        built.add(segment, antecedent, None, [own[1]], aside=True)
+        built.add(segment, antecedent, verb, segment.after, aside=True)
         return
     if own:
         _add_with_subject(built, segment, verb, *own, gap=relative)
@@ -89,6 +94,12 @@ def _described_by(nominal: Nominal, verb: Verb, latest: Clause | None) -> Nomina
     # In "I am a nurse at Lipa living in Porto", it is not Lipa that lives there.
     own = nominal is sort or (verb.bare and verb.progressive and verb.key in english.STATIVE and not sort.of)
     return subject if own and (subject.name or subject.key in english.SUBJECT_PRONOUNS) else nominal
+
+
+def _is_apposition(segment: Segment, verb: Verb, noun: Nominal) -> bool:
+    """ "Norvik, a shipyard based in Bergen"."""
+    situates = verb.bare and (verb.progressive or verb.written in english.SITUATING)
+    return situates and segment.opener == [","] and segment.before == [noun] and noun.det in ("a", "an")
 
 
 def _is_relative(segment: Segment, antecedent: Nominal) -> bool:
@@ -143,6 +154,8 @@ def _add_with_subject(
         and segment.opener == [","]
         and (subject.name or subject.key in english.SUBJECT_PRONOUNS)
     ):
+        opening = built.dangling.verb  # "Named director in May, she ..."
+        opening.passive |= opening.participle and opening.key in ("name", *english.APPOINTING)
         built.dangling.subject, built.dangling = subject, None
     if gap is None and _SUBORDINATE.isdisjoint(segment.opener):
         built.main = clause
@@ -207,11 +220,13 @@ def _share_auxiliaries(clause: Clause, host: Clause, segment: Segment) -> None:
         verb.tense, verb.progressive, clause.follows = first.tense, False, None
         return
     if _is_uninflected(verb) and not verb.infinitive:
-        turned = first.tense == "past" or "but" in segment.opener
+        # Neither "have" nor "be" goes with this form: "I have signed and start on Monday".
+        closed = (first.perfect or first.passive) and not first.modal and first.tense != "future"
+        turned = first.tense == "past" or closed or "but" in segment.opener
         joined |= verb.key in english.STATIVE and "," in segment.opener and host.subject.key in ("i", "we")
         if _is_stative(verb) and turned and not (first.modal and joined):
             return
-        if (first.tense == "past" and first.bare) or first.tag == "VBZ" or not joined:
+        if (first.tense == "past" and first.bare) or closed or first.tag == "VBZ" or not joined:
             # It cannot share this auxiliary: it is a dated plan of one's own, or an order.
             clause.real &= host.real and host.subject.key in ("i", "we") and bool(clause.times)
             return

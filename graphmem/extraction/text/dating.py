@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from graphmem.extraction.text import english
 from graphmem.extraction.text.clause import Clause, direct_object
@@ -62,6 +63,17 @@ def share_starts(drafts: Sequence[Draft], lexicon: Lexicon, at: datetime) -> Non
             for part in parts:
                 if not part.is_dated and part.timing.kind in ("holds", "starts"):
                     part.timing = job.timing
+
+
+def drop_notices(drafts: list[Draft], at: datetime) -> None:
+    """In "I resigned today. My last day is 30 June", the job ends on the later day."""
+    ends = [each for each in drafts if each.timing.kind == "ends"]
+    for notice, last in pairwise(ends):
+        same = (notice.subject, notice.relation) == (last.subject, last.relation)
+        first, second = notice.timing.valid_to, last.timing.valid_to
+        if same and last.object in (None, notice.object) and first and second and first.at <= at < second.at:
+            last.object = notice.object
+            drafts.remove(notice)
 
 
 def drop_outdated(drafts: list[Draft], lexicon: Lexicon, at: datetime) -> None:

@@ -187,6 +187,13 @@ def as_identity(clause: Clause) -> Clause:
         case _, [Nominal(key="him" | "her") as named, Nominal(name=[_, *_]) as name, *_] if naming:
             return replace(clause, subject=named, verb=copula(), tail=[name])
     given = direct_object(clause.tail)
+    if (
+        given
+        and verb.written == "called"
+        and not (verb.bare or given.name or given.det)
+        and spell(given.words).istitle()
+    ):
+        given.name, given.words, given.key = given.words, [], ""  # "He is called Captain."
     if given is None or not given.name or given.words:
         return clause
     titled = any(isinstance(item, Nominal) for item in clause.after(given)[:1])  # "has named Ana head chef"

@@ -12,6 +12,7 @@ def _words(key: str) -> frozenset[str]:
 
 KINDS: dict[str, str] = {word: kind for kind, words in _DATA["kinds"].items() for word in words.split()}
 RESPELLINGS = {tuple(written.split()): tuple(read.split()) for written, read in _DATA["respellings"].items()}
+LEAD_INS = {tuple(words.split()): sense for sense, each in _DATA["lead_ins"].items() for words in each}
 
 DOUBT = _words("doubt")
 DOUBT_VERBS = _words("doubt_verbs")
@@ -71,6 +72,8 @@ PARTLY = _words("partly")
 ELASTIC = _words("elastic")
 LEAVINGS = _words("leavings")
 UNTRUE = _words("untrue")
+ANNOUNCING = _words("announcing")
+FEELING = _words("feeling")
 ANNIVERSARIES = _words("anniversaries")
 
 FORMERLY = _words("formerly")

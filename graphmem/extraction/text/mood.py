@@ -1,7 +1,7 @@
 """Tell what a sentence states from what it asks, wishes, supposes or repeats."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from graphmem.extraction.text import english
 from graphmem.extraction.text.items import Item, Nominal, Verb
@@ -13,6 +13,8 @@ _INVERTING = frozenset({"is", "are", "do", "does", "did", "has", "have", "am", "
 _CONDITIONS = frozenset({"if", "unless"})
 _ADDRESSED = frozenset({"you", "it", "that", "this", "anyone", "anybody"})
 _AWAITING = frozenset({"when", "whenever", "until", "till", "before", "after"})
+_TELLING = english.ANNOUNCING | {"tell", "mention", "believe"}
+_ASIDES = frozenset({"as", "before", "after", "since", "because", "although", "though", "if"})
 
 
 def mark_moods(sentence: Sentence, segments: Sequence[Segment]) -> None:
@@ -87,7 +89,11 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
         goes_on = (
             before.real and segment.opener == ["and"] and not segment.before and not _is_inverted(segment)
         )
-        segment.real = goes_on or _gives_reason(segment) or _is_presupposed(segment, before)
+        segment.real = (
+            goes_on
+            or _gives_reason(segment)
+            or _is_presupposed(segment, before, "how" in segments[start].opener)
+        )
 
 
 def _is_amazed(sentence: Sentence) -> bool:
@@ -99,16 +105,19 @@ def _is_amazed(sentence: Sentence) -> bool:
 def _gives_reason(segment: Segment) -> bool:
     """ "Which jobs suit me, since I speak Dutch?" does not ask what I speak."""
     own = any(item.key in ("i", "we") for item in segment.before)
-    return own and not {"because", "since", "as"}.isdisjoint(segment.opener)
+    added = segment.opener == [","] and segment.verb is not None and segment.verb.tense == "past"
+    return own and (added or not {"because", "since", "as"}.isdisjoint(segment.opener))
 
 
-def _is_presupposed(segment: Segment, before: Segment) -> bool:
+def _is_presupposed(segment: Segment, before: Segment, asks_how: bool) -> bool:
     """ "How do I tell Bo that I live in Oslo?" does not ask where I live."""
     verb = before.verb
     if verb is None or segment.verb is None or segment.opener not in (["that"], [ADJOINED]):
         return False
     own = any(item.key in ("i", "we") for item in segment.before)
     keys = {verb.key, *(item.key for item in before.after)}
+    if verb.key == "say":
+        return asks_how and own and segment.opener == ["that"]
     stated = own or (segment.opener == ["that"] and verb.key not in ("tell", "know"))
     return stated and segment.verb.tense != "future" and not keys.isdisjoint(english.FACTIVE)
 
@@ -120,6 +129,8 @@ def _asks(segment: Segment, index: int, marked: bool) -> bool:
     verb = segment.verb
     if not _QUESTION_WORDS.isdisjoint(segment.opener):
         relative = index > 0 and segment.opener[-1] in ("who", "which", "where", "whom")
+        if relative and not marked and segment.opener[-1] in ("who", "which"):
+            return False  # ", which has its office in Oslo"
         if segment.opener[-1] == "when" or relative:
             return (
                 verb is not None
@@ -164,9 +175,13 @@ def _is_tag(segment: Segment) -> bool:
 def _mark_doubts(segments: Sequence[Segment]) -> None:
     """A word of doubt covers the rest of its sentence, up to a "but"."""
     doubting = False
+    # In "as you suggested, I have moved", the doubt stays within the opening clause.
+    aside = bool(segments) and not _ASIDES.isdisjoint(segments[0].opener)
     for index, segment in enumerate(segments):
         if not {"but", ";", "so", "because"}.isdisjoint(segment.opener):
             doubting = False
+        if aside and index and not {",", ":"}.isdisjoint(segment.opener):
+            doubting = aside = False
         if index and _goes_on(segment, segments[index - 1]):
             doubting = False
         if ":" in segment.opener and index and segments[index - 1].after:
@@ -178,11 +193,11 @@ def _mark_doubts(segments: Sequence[Segment]) -> None:
             and segment.verb
             and segment.verb.bare
         ):
-            segment.real &= segment.verb.tag in ("VBZ", "VBP") and governor.key in ("tell", "say")
+            segment.real &= segment.verb.tag in ("VBZ", "VBP", "VBD") and governor.key in _TELLING
         items = (*segment.before, *segment.after)
         keys = {item.key for item in items if item.kind != "time"} | set(segment.opener)
         verb = segment.verb
-        hedged = not english.DOUBT.isdisjoint(keys | verb.adverbs if verb else keys)
+        hedged = not english.DOUBT.isdisjoint(keys | verb.adverbs | {verb.written} if verb else keys)
         denied = not keys.isdisjoint(("sure", "true", "certain")) and "not" in keys
         reports = verb is not None and _is_doubtful(segment)
         doubting |= "where" in segment.opener and index > 0 and _ends_in_fiction(segments[index - 1])
@@ -224,6 +239,9 @@ def _is_doubtful(segment: Segment) -> bool:
         return False
     if verb.key == "hear" and verb.infinitive:
         return False  # "You will be sorry to hear that ..."
+    if verb.written in ("suggest", "recommend") and all(item.key == "you" for item in segment.before):
+        # "Recommend a gym in Oslo, where I live" asks for a thing, and proposes nothing.
+        return not any(isinstance(item, Nominal) and not item.gerund for item in segment.after[:1])
     if verb.key in ("say", "tell"):
         source = next((item for item in segment.before if isinstance(item, Nominal)), None)
         outdated = any(item.key == "still" for item in segment.before)  # "My profile still says ..."
@@ -246,11 +264,9 @@ def _mark_conditions(segments: Sequence[Segment]) -> None:
             if subject is None or subject.key in _ADDRESSED:
                 _suppose([segment])
             else:
-                _suppose(
-                    segments[
-                        index if {"so", "and", "but", ";"} & set(segment.opener) else max(index - 1, 0) :
-                    ]
-                )
+                first = index if {"so", "and", "but", ";"} & set(segment.opener) else max(index - 1, 0)
+                _suppose(segments[first : index + 1])
+                _suppose(list(takewhile(lambda each: not _turns(each), segments[index + 1 :])))
         elif (
             verb
             and verb.tense != "past"
@@ -258,3 +274,8 @@ def _mark_conditions(segments: Sequence[Segment]) -> None:
             and not (verb.progressive or (verb.tag == "VBG" and "after" in segment.opener))
         ):
             segment.real = False
+
+
+def _turns(segment: Segment) -> bool:
+    """ "Not sure if I said, but I have moved" leaves its condition behind."""
+    return segment.opener == [",", "but"] and any(item.key in ("i", "we") for item in segment.before)

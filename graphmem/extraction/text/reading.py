@@ -8,7 +8,7 @@ from graphmem.extraction.protocol import Context
 from graphmem.extraction.text import attributes, corrections, dating, deadlines, english, events, unsaid
 from graphmem.extraction.text.cast import Cast
 from graphmem.extraction.text.chunks import ANY_PLACE, chunk
-from graphmem.extraction.text.clause import Clause, direct_object, pronoun
+from graphmem.extraction.text.clause import Clause, copula, direct_object, pronoun
 from graphmem.extraction.text.clauses import build_clauses
 from graphmem.extraction.text.clefts import uncleave
 from graphmem.extraction.text.descriptions import (
@@ -56,6 +56,7 @@ def read_episode(
         reader.read(sentence, items)
     review.revise(sentences, reader.cast, reader.drafts, reader.outline)
     corrections.pair_retractions(reader.drafts)
+    dating.drop_notices(reader.drafts, episode.at)
     dating.drop_outdated(reader.drafts, lexicon, episode.at)
     dating.share_starts(reader.drafts, lexicon, episode.at)
     used = {thing for draft in reader.drafts for thing in (draft.subject, draft.object) if thing}
@@ -181,7 +182,7 @@ class _Reader:
             self._read_stated(aside, references.note(aside.subject))
         if clause.real:
             self._read_stated(clause, [*named, *subjects])
-            self.drafts += unsaid.kept(clause, self.drafts, self.cast)
+            self.drafts += unsaid.kept(clause, self.drafts, self.cast) + unsaid.unchanged(clause, references)
         self._follow_topic(clause, subjects)
 
     def _follow_topic(self, clause: Clause, subjects: list[Thing]) -> None:
@@ -209,6 +210,15 @@ class _Reader:
         match subjects, names:
             case [thing], [name] if (thing.name is None or thing.makeshift) and not other.words:
                 thing.take_name(name)
+                self._read_naming(thing, other, clause)
+
+    def _read_naming(self, thing: Thing, name: Nominal, clause: Clause) -> None:
+        """ "My kitten is asleep. Her name is Miso" says that Miso is my kitten."""
+        settled = self._references.settled
+        owned = next((each for each in settled if each.owner and settled[each] == [thing]), None)
+        if owned and owned is not clause.subject:
+            aside = Clause(clause.sentence, name, copula(), [owned], verbless=True, aside=True)
+            self._read_stated(aside, [thing, *settled[name]])
 
     def _name_by_fragment(self, clause: Clause) -> None:
         """In "We got a puppy! A beagle called Rex", the second sentence only names it."""

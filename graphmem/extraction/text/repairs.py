@@ -58,7 +58,8 @@ def _is_given_a_title(words: Sequence[Word], index: int, lexicon: Lexicon) -> bo
     verb, following = words[index - 1].lemma, words[index + 1 : index + 3]
     if verb in english.NAMING and following[0].kind == "name":
         return following[1].kind != "noun" and following[0].key not in lexicon.nouns
-    titled = any(lexicon.is_role(each.key) for each in following) and following[0].key not in lexicon.nouns
+    keys = [each.key for each in following]
+    titled = any(map(lexicon.is_role, (*keys, " ".join(keys)))) and following[0].key not in lexicon.nouns
     return titled and following[0].kind in NOUNISH and verb in ("make", "name", *english.APPOINTING)
 
 

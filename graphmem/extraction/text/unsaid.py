@@ -138,6 +138,23 @@ def kept(clause: Clause, drafts: Sequence[Draft], cast: Cast) -> list[Draft]:
     return found
 
 
+def unchanged(clause: Clause, references: References) -> list[Draft]:
+    """ "Its due date has not changed" and "her manager is the same" say that the known value holds."""
+    cast, noun, verb = references.cast, clause.subject, clause.verb
+    known = next((each for each in noun.endings() if each in cast.lexicon.nouns), None)
+    if not (known and noun.owner) or verb.modal or verb.tense != "present":
+        return []
+    stays = [item.key for item in clause.tail] in (["unchanged"], ["same"]) and not clause.negated
+    if not (stays or (clause.negated and verb.key in english.CHANGING)):
+        return []
+    relation, end = cast.lexicon.nouns[known]
+    return [
+        Draft(owner, relation, value, Timing("holds"), clause.sentence)
+        for owner in references.resolve(noun.owner, Place(relation=relation))
+        for value in (cast.current(owner, relation) if end == "object" else ())
+    ]
+
+
 def _ends_all(reading: Reading, timing: Timing, clause: Clause) -> bool:
     if reading.nothing:
         return timing.kind in ("holds", "denies", "since", "ends")
@@ -162,11 +179,9 @@ def _under_discussion(
     if timing.valid_from is None and not relation.symmetric:
         return None
     spoken_for = {subject, *(draft.object for draft in drafts)}
-    # An unfamiliar name may be a firm's or a town's. A school has to show that it is one.
-    any_name = not relation.symmetric and relation.object_type in cast.lexicon.by_label.values()
     for things in cast.mentioned():
         for thing in reversed(things):
-            fits = relation.object_type in thing.types or (any_name and not thing.types)
+            fits = relation.object_type in thing.types or not (thing.types or relation.symmetric)
             # Whoever hears "got married last week" has been named, and is not the spouse.
             fits = fits and (thing.stated or not relation.symmetric)
             if (

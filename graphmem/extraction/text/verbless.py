@@ -9,7 +9,7 @@ from graphmem.extraction.text import english
 from graphmem.extraction.text.chunks import ANY_PLACE
 from graphmem.extraction.text.clause import Clause, direct_object
 from graphmem.extraction.text.items import Item, Nominal, spell
-from graphmem.extraction.text.lexicon import Lexicon
+from graphmem.extraction.text.lexicon import PERSON, PET, ROLE, Lexicon
 from graphmem.extraction.text.nouns import is_coined, version_of
 from graphmem.extraction.text.scaffold import LABEL_MARKS, Scaffold
 from graphmem.extraction.text.segments import Segment
@@ -85,6 +85,9 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
         return False  # "release: billing-api 1.2"
     alone = len(segment.before) == 1
     description = None if described else _find_description(built)
+    if description and ":" in segment.opener and _is_heading(description, built):
+        built.waiting = None
+        return False
     if description and alone and is_coined(nominal) and segment.opener == [","]:
         nominal.name, nominal.words, nominal.key = nominal.words, [], ""  # "our importer, feedmill"
     if described and built.latest and alone and nominal.name and not nominal.words:
@@ -115,6 +118,18 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
         built.described = antecedent if "(" in segment.opener and antecedent.name else None
         return bool(nominal.name and antecedent.name and alone and segment.opener in ([","], ["("]))
     return True
+
+
+def _is_heading(description: Nominal, built: Scaffold) -> bool:
+    """In "Notes for the project: Ana has left", Ana is not the project."""
+    types = built.lexicon.types_of_noun(description.key)
+    governed = built.waiting is not None and description in built.waiting.before[1:]
+    return (
+        governed
+        and not description.owner
+        and types.isdisjoint((PERSON, PET, ROLE))
+        and built.before[0].kind == "nominal"
+    )
 
 
 def _is_workplace(segment: Segment, nominal: Nominal, title: Nominal, built: Scaffold) -> bool:

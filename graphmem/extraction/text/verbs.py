@@ -12,6 +12,7 @@ _PHASES = {
     **dict.fromkeys(english.COMPLETING, "complete"),
     **dict.fromkeys(english.CONTINUING, "continue"),
 }
+_LEADING = english.FEELING | {words[0] for words in english.LEAD_INS}
 
 
 def read_verb(words: Sequence[Word], start: int) -> tuple[Verb, int]:
@@ -26,6 +27,9 @@ def read_verb(words: Sequence[Word], start: int) -> tuple[Verb, int]:
         verb.tense, verb.tag = "past", "VBD"
     position = start
     while True:
+        if led := _follow_lead_in(verb, words, position):
+            verb.bare, position = False, led
+            continue
         following = _skip_adverbs(words, position + 1)
         marked = following < len(words) and words[following].key == "to"
         following = _skip_adverbs(words, following + 1) if marked else following
@@ -47,6 +51,30 @@ def read_verb(words: Sequence[Word], start: int) -> tuple[Verb, int]:
     if verb.perfect and verb.key == "get" and not verb.progressive and not verb.passive:
         verb.written = "have got"
     return verb, position + 1
+
+
+def _follow_lead_in(verb: Verb, words: Sequence[Word], position: int) -> int | None:
+    """Where the verb is that words such as "ended up" and "is due to" lead up to."""
+    first = words[position]
+    if first.lemma not in _LEADING or not verb.adverbs.isdisjoint(("not", "never")):
+        return None
+    rest = [at for at in range(position + 1, min(position + 6, len(words))) if words[at].kind != "adv"]
+    if first.lemma in english.FEELING:
+        match [words[at] for at in rest]:
+            case [Word(kind="verb", lemma="live" | "work"), Word(kind="prep"), Word(kind="name"), *_]:
+                return rest[0]
+        return None
+    for size, at in enumerate(rest[:3]):
+        sense = english.LEAD_INS.get((first.lemma, *(words[each].key for each in rest[:size])))
+        if sense is None or words[at].kind != "verb":
+            continue
+        if sense == "begins":
+            verb.phase = "begin"
+        elif sense == "ahead" and words[at].lemma not in ("be", "have", *english.ANNOUNCING):
+            # "Was due to" tells of a plan that came to nothing.
+            verb.modal, verb.tense = "would" if verb.tense == "past" else verb.modal, "future"
+        return at
+    return None
 
 
 def _skip_adverbs(words: Sequence[Word], position: int) -> int:

@@ -47,7 +47,7 @@ def views_of(clause: Clause) -> Iterator[View]:
 
 def _active(clause: Clause, head: str, direct: Nominal | None) -> Iterator[View]:
     verb, subject, tail = clause.verb, clause.subject, clause.tail
-    yield View(subject, head, _with_employer(tail, direct) if head == "be" else tail)
+    yield View(subject, head, _with_employer(tail, direct) if head in ("be", "become") else tail)
     # A wording may ask for one form of its verb: "seeing Tom" is not "see Tom".
     if verb.written not in (verb.key, "is", "'s"):
         yield View(subject, verb.written, tail)

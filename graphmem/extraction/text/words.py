@@ -173,7 +173,8 @@ def _is_surname(phrase: Phrase, before: Word) -> bool:
 
 def _phrases(text: str, at: datetime) -> list[Phrase]:
     """The time phrases, and those that leave out their preposition: "three years at Lipa", "was the 3rd"."""
-    phrases = find_phrases(text, at)
+    # "I start in May" has a verb, and is not "the start of May".
+    phrases = find_phrases(re.sub(r"[sS]tart(?= in )", "xxxxx", text), at)
     for bare in _BARE_TIME.finditer(text):
         if not any(phrase.begin < bare.end() and bare.start() < phrase.end for phrase in phrases):
             found = find_phrases(f"{bare.lastgroup} {bare[0]}", at)[:1]

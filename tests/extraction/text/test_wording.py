@@ -197,3 +197,53 @@ def test_a_fact_may_be_spread_over_several_phrases(claims, text, expected):
 )
 def test_the_memory_supplies_what_a_change_leaves_out(after, texts, relation, expected):
     assert after(texts, relation) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I ended up moving to Lisbon.", "Mara lives_in Lisbon starts"),
+        ("Ana is due to start at Tarn Labs on 1 July.", "Ana works_at Tarn Labs starts 2024-07-01"),
+        ("I was due to start at Tarn Labs on Monday.", ""),
+        ("I'm thrilled to have joined Tarn Labs.", "Mara works_at Tarn Labs starts"),
+        ("I'm excited to live in Lisbon.", ""),
+        ("I love living in Lisbon.", "Mara lives_in Lisbon"),
+        ("I would love living in Lisbon.", ""),
+        ("I've signed with Tarn Labs and start on Monday.", "Mara works_at Tarn Labs starts 2024-06-17"),
+        ("I start in September at Norvik.", "Mara works_at Norvik starts 2024-09"),
+        ("I resigned from Norvik today. My last day is 30 June.", "Mara works_at Norvik ends 2024-06-30"),
+        ("We've decided not to move to Oslo.", "Mara lives_in Oslo cancels"),
+        ("The move isn't going ahead.", "Mara lives_in cancels"),
+    ],
+)
+def test_the_words_before_a_verb_say_when_it_holds(claims, text, expected):
+    assert claims(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Before you ask, I live in Oslo.",
+        "Not sure if I said, but I live in Oslo.",
+        "I should mention I live in Oslo.",
+        "Recommend a gym in Oslo, where I live.",
+        "How do I say that I live in Oslo?",
+    ],
+)
+def test_a_doubt_covers_only_its_own_clause(claims, text):
+    assert claims(text) == "Mara lives_in Oslo"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My boss is strict. Her name is Dorota.", "Mara reports_to Dorota"),
+        ("Ana is in town. Her boss is Dan Lind.", "Ana reports_to Dan Lind"),
+        ("I have a parrot. He is called Captain.", "Mara has_pet Captain"),
+        ("This is from Tarn Labs, a small firm based in Bergen.", "Tarn Labs based_in Bergen"),
+        ("Notes for the project: Ana Ruiz, a nurse, is away.", "Ana Ruiz has_role nurse"),
+        ("Named head chef in May, Ana is busy.", "Ana has_role head chef starts 2024-05"),
+    ],
+)
+def test_a_description_finds_its_name(claims, text, expected):
+    assert claims(text) == expected
