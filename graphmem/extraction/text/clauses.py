@@ -50,8 +50,7 @@ def _leave_brackets(built: Scaffold, main: Clause | None, waiting: Segment | Non
 
 
 def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nominal | None) -> None:
-    last = built.last_nominal
-    antecedent = last if segment.opener == ["where"] and last and last.name else described or last
+    antecedent = _antecedent(built, segment, described)
     relative = antecedent if antecedent and _is_relative(segment, antecedent) else None
     own = find_subject(segment.before)
     if own and own[1].det == "whose" and antecedent:
@@ -81,6 +80,17 @@ def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nomina
         built.add(segment, built.open_relative.subject, verb, tail, aside=True)
     else:
         _add_without_subject(built, segment, verb, tail + built.take_lead())
+
+
+def _antecedent(built: Scaffold, segment: Segment, described: Nominal | None) -> Nominal | None:
+    """What a relative clause here would be about."""
+    last = built.last_nominal
+    match segment.opener, built.before[-3:]:
+        case ["where"], _ if last and last.name:
+            return last
+        case ["that" | "who"], [Nominal(name=[]) as noun, Item(key="in"), Nominal(name=[_, *_])]:
+            return noun  # "a friend in Leeds who works at Lipa"
+    return described or last
 
 
 def _described_by(nominal: Nominal, verb: Verb, latest: Clause | None) -> Nominal:
@@ -196,6 +206,13 @@ def _add_without_subject(built: Scaffold, segment: Segment, verb: Verb, tail: li
     if verb.infinitive:
         clause.real = host is not None and _entails_purpose(host)
         verb.phase = "decide" if host and host.verb.key in english.DECIDING else "begin"
+        if (
+            host
+            and host.verb.key in english.DEPARTING
+            and host.verb.tense != "past"
+            and (host.verb.progressive or host.verb.tense == "future")
+        ):
+            verb.tense = "future"  # Who is only leaving has not joined yet.
     elif host is built.main or host is None:
         built.main = clause
 

@@ -25,6 +25,8 @@ def hidden_clauses(nominal: Nominal, clause: Clause) -> Iterator[Clause]:
             yield from hidden_clauses(member.owner, clause)
         name = Nominal("nominal", "", name=member.name) if member.name else None
         yield from _situated(member, name or (clause.subject if clause.verb.key == "be" else member), clause)
+        if member.det in ("a", "an") and all(word.kind == "adj" for word in member.words):
+            continue  # "A single Oscar" is not single.
         if name and member.key and member.words[-1].key not in english.PASSING:
             # In "my sons Ivo and Tom" the description is that of the whole list.
             shared = member is nominal and is_plural(member)

@@ -74,6 +74,7 @@ LEAVINGS = _words("leavings")
 UNTRUE = _words("untrue")
 ANNOUNCING = _words("announcing")
 FEELING = _words("feeling")
+CREATORS = _words("creators")
 ANNIVERSARIES = _words("anniversaries")
 
 FORMERLY = _words("formerly")

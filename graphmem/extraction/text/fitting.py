@@ -277,6 +277,8 @@ def _is_remark(reading: Reading) -> bool:
         return not subject.is_assumed  # A person has no leader and no status.
     if subject.proper or subject.known_as or subject.types or subject.name is None or reading.date:
         return False
+    if relation.object_type == VERSION and reading.match.wording.words == ("be",):
+        return True  # "The width is 0.2."
     return not any(thing.proper or thing.types for thing in reading.things.get("object", ()))
 
 

@@ -51,7 +51,9 @@ def is_fleeting(reading: Reading, timing: Timing, clause: Clause, cast: Cast, at
         )
     if not relation.single or relation.object_type == PERSON:
         return False
-    so_far = clause.verb.perfect or clause.verbless  # "I have been at Lipa for a week"
+    so_far = (
+        clause.verb.perfect or clause.verbless or clause.verb.tense == "past"
+    )  # "I have been at Lipa for a week"
     brief = (kind == "starts" or not so_far) and _is_brief(clause, spare)
     return brief or _is_stay(reading, timing, lexicon, at) or _is_stand_in(reading, clause)
 
@@ -87,10 +89,12 @@ def _is_recollection(reading: Reading, clause: Clause, cast: Cast) -> bool:
 
 
 def _is_stay(reading: Reading, timing: Timing, lexicon: Lexicon, at: datetime) -> bool:
-    """ "I have been in Oslo since Monday" tells of no home."""
+    """ "I have been in Oslo since Monday" tells of no home, and five days at a fair of no job."""
     placed = reading.relation.object_type == lexicon.by_label.get("GPE")
-    start = timing.valid_from if placed and LASTING in reading.match.wording.words else None
-    return start is not None and at - start.at < _STAY
+    if LASTING not in reading.match.wording.words or timing.valid_from is None:
+        return False
+    end = timing.valid_to.until if timing.valid_to else at if placed else None
+    return end is not None and end - timing.valid_from.at < _STAY
 
 
 def _is_outing(reading: Reading, clause: Clause, spare: list[tuple[str, Nominal]], lexicon: Lexicon) -> bool:

@@ -100,17 +100,20 @@ def _join_listed(words: list[Word], lexicon: Lexicon) -> list[Word]:
     return joined
 
 
+def _by_neighbours(word: Word, before: Word, after: Word, lexicon: Lexicon) -> str | None:
+    """The kind of a word whose capital makes no name: "Oslo-based", "3 PM", "Status changed"."""
+    if word.key.endswith("-based"):
+        return "adj"
+    if word.key in ("am", "pm") and before.kind in ("number", "time"):
+        return "adv"
+    field = word.key in lexicon.nouns and lexicon.types_of_noun(word.key).isdisjoint((PERSON, PET))
+    return "noun" if field and before is EDGE and after.tag in ("VBD", "VBN") else None
+
+
 def _first_guess(word: Word, before: Word, after: Word, casual: bool, lexicon: Lexicon) -> str:
     key = word.key
-    if key.endswith("-based"):
-        return "adj"
-    if (
-        before is EDGE
-        and key in lexicon.nouns
-        and after.tag in ("VBD", "VBN")
-        and lexicon.types_of_noun(key).isdisjoint((PERSON, PET))
-    ):
-        return "noun"  # "Status changed"
+    if evident := _by_neighbours(word, before, after, lexicon):
+        return evident
     if word.text[0].isupper() and key != "i" and is_name(word, before, after, lexicon):
         return "name"
     if (

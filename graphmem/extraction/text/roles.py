@@ -12,6 +12,7 @@ from graphmem.extraction.text.thing import Thing
 
 _AGENT_ENDINGS = ("er", "or", "ist", "ant", "ian", "man", "ive", "smith", "hand", "wright")
 _NO_JOB = english.OPINIONS | english.UNREAL | english.PASTIMES
+_SINGLING = frozenset({"especially", "particularly", "even", "mostly", "mainly", "only"})
 
 
 def read_role(nominal: Nominal, clause: Clause, place: Place, cast: Cast) -> Thing | None:
@@ -35,6 +36,8 @@ def read_role(nominal: Nominal, clause: Clause, place: Place, cast: Cast) -> Thi
         text += " of " + spell(nominal.of.words + nominal.of.name)
     listed = any(map(cast.lexicon.is_role, (head, *nominal.endings()[:-1])))
     evident = listed or _is_unlisted_job(nominal, clause, place, cast)
+    if not evident and clause.subject.key == "title" and not clause.subject.owner:
+        return None  # It is as likely to be a book's.
     return Thing(text, types={ROLE} if evident else set())
 
 
@@ -46,7 +49,7 @@ def _is_no_title(nominal: Nominal, clause: Clause, cast: Cast) -> bool:
     if clause.verbless and not (clause.subject.key or clause.subject.name or clause.aside):
         # With neither a subject nor a verb, only "Nurse at Lipa" and "Currently a nurse" are about anyone.
         placed = any(isinstance(item, Nominal) and item.name for item in clause.after(nominal))
-        if is_plural(nominal) or not (placed or clause.adverbs or clause.times):
+        if is_plural(nominal) or not (placed or clause.adverbs - _SINGLING or clause.times):
             return True
     placed = any(item.key in ("at", "of", "for", "with", ANY_PLACE) for item in clause.after(nominal)[:1])
     lone = len(plain_words(nominal)) == 1 and not placed

@@ -155,13 +155,18 @@ class StateReader:
             done.add(family(host.relation))  # To step down as its chair is not to leave the firm.
         for found in self._matches(view, clause):
             relation = self._lexicon.relations[found.wording.relation]
-            if relation.name in done or family(relation) != family(host.relation):
+            if relation.name in done or family(relation) != family(host.relation) or _is_work_of(found, host):
                 continue
             rider = fitter.fit(found, disputed=False, subjects=host.things["subject"])
             if rider and "object" in rider.things:
                 done.add(relation.name)
                 self._settle(rider)
                 self._draft(rider, timing, clause)
+
+
+def _is_work_of(rider: Match, host: Reading) -> bool:
+    """ "The author of Emma" is not employed there."""
+    return "of" in rider.wording.words and any(item.key in english.CREATORS for item in host.match.used)
 
 
 def _loose_words(clause: Clause) -> set[str]:

@@ -41,6 +41,8 @@ def suitability(filler: Filler, lexicon: Lexicon) -> float | None:
         and not (thing.proper or thing.recalled or nominal.owner or (thing.known_as and nominal.inner_name))
     ):
         return None  # "Status changed to open" is about whatever has the status.
+    if nominal.owner and nominal.owner.key == "your" and not nominal.name:
+        return None
     if is_bare_noun(nominal) and thing.key == filler.wanted:
         return None  # "Status: ..." gives no status called "status".
     if slot.types and not filler.known and not _meets_slot(filler):
@@ -130,7 +132,7 @@ def _is_vague(filler: Filler) -> bool:
     dull = nominal.key in english.DULL_NOUNS and (determined or len(plain_words(nominal)) < 2)
     if dull or nominal.det in _POINTING or nominal.shape == "adj":
         return True
-    if nominal.owner and nominal.owner.key in ("your", "their"):
+    if nominal.owner and nominal.owner.key == "their":
         return True
     if not filler.is_subject:
         return not filler.slot.types and (

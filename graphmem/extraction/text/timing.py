@@ -39,7 +39,7 @@ def time_state(
     wording: Wording, view: View, clause: Clause, relation: Relation, at: datetime, skip: Time | None
 ) -> Timing | None:
     """What a clause claims about a state, or None if it claims nothing. `skip` is no time of the clause's."""
-    verb, described = clause.verb, _describing_words(view) - set(wording.words)
+    verb, described = clause.verb, _describing_words(view, relation) - set(wording.words)
     if (verb.modal and verb.modal not in wording.words) or not described.isdisjoint(english.UNREAL):
         return None
     kind, tense, perfect = stance = _stance(wording, view, clause)
@@ -85,13 +85,11 @@ def time_event(clause: Clause, at: datetime) -> Timing | None:
     return Timing("happened", start, when.end if start and when.end and when.end.until > start.at else None)
 
 
-def _describing_words(view: View) -> set[str]:
-    """Those of "my former boss" and "an aspiring pilot". "My old boss" is a former one too."""
-    words = (
-        {"former" if word.key == "old" else word.key for word in view.description.words}
-        if view.description
-        else set()
-    )
+def _describing_words(view: View, relation: Relation) -> set[str]:
+    """Those of "my former boss" and "an aspiring pilot". "My old boss" is former, and "my old friend" not."""
+    words = {word.key for word in view.description.words} if view.description else set()
+    if "old" in words and relation.single:
+        words.add("former")
     if view.head == "be" and (complement := direct_object(view.tail)) and not complement.name:
         words |= {word.key for word in complement.words}
     return words

@@ -85,6 +85,8 @@ def _add_apposition(built: Scaffold, segment: Segment, nominal: Nominal, describ
         return False  # "release: billing-api 1.2"
     alone = len(segment.before) == 1
     description = None if described else _find_description(built)
+    if description and description.owner and description.owner.key == "your" and alone:
+        return True  # "Good luck with your project, Ana!"
     if description and ":" in segment.opener and _is_heading(description, built):
         built.waiting = None
         return False

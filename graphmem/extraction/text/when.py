@@ -52,6 +52,8 @@ def _times(clause: Clause, skip: Time | None) -> list[Time]:
     """Its own, or else those of the clause before: "last month she left Lipa and joined Norvik"."""
     times = [time for time in clause.times if time is not skip]
     verb, host = clause.verb, clause.follows
+    if not times and host and verb.infinitive and verb.tense == "future":
+        return host.times  # "She is leaving in June to join Norvik."
     while not times and host and host.verb.tense == verb.tense:
         times, host = [time for time in host.times if _carries_over(time, clause)], host.follows
     return times

@@ -106,7 +106,12 @@ HOLDING = {
         ("works_at", "Once I leave Norvik I'll travel."),
         ("works_at", "The form says I work at Tarn Labs, which is wrong."),
         ("works_at", "I'm writing a story where I work at Tarn Labs."),
+        ("works_at", "I'm leaving Norvik to join Tarn Labs."),
+        ("works_at", "I was at the Tarn Festival from 20 to 25 January."),
         ("has_role", "I'm a keen gardener."),
+        ("has_role", "I'm busy between 9 AM and 3 PM EST."),
+        ("has_role", "I liked the play, especially the actor."),
+        ("has_role", "Title: Notes on tides"),
         ("has_role", "I'm no engineer."),
         ("lives_in", "I'm leaving Porto today for a conference."),
         ("lives_in", "I've been in Lisbon for three days."),
@@ -117,8 +122,10 @@ HOLDING = {
         ("drives", "I don't drive much."),
         ("has_pet", "I gave Rex a bath."),
         ("lives_in", "My tennis partner lives in Oslo."),
+        ("has_pet", "My old dog Rex is deaf."),
         ("partner_of", "I'm seeing Ana for coffee."),
         ("studies_at", "I dropped out of the race."),
+        ("studies_at", "I completed an online course."),
     ],
 )
 def test_a_near_miss_changes_nothing(after, relation, text):

@@ -240,7 +240,7 @@ def test_a_doubt_covers_only_its_own_clause(claims, text):
         ("My boss is strict. Her name is Dorota.", "Mara reports_to Dorota"),
         ("Ana is in town. Her boss is Dan Lind.", "Ana reports_to Dan Lind"),
         ("I have a parrot. He is called Captain.", "Mara has_pet Captain"),
-        ("This is from Tarn Labs, a small firm based in Bergen.", "Tarn Labs based_in Bergen"),
+        ("Take Tarn Labs, a small firm based in Bergen.", "Tarn Labs based_in Bergen"),
         ("Notes for the project: Ana Ruiz, a nurse, is away.", "Ana Ruiz has_role nurse"),
         ("Named head chef in May, Ana is busy.", "Ana has_role head chef starts 2024-05"),
     ],
