@@ -38,11 +38,7 @@ class Follower(Generic[S]):
     def ask_within(self, reader: Reader, header: NamespaceRow, question: Callable[[S, Reader], T]) -> T:
         """`ask`, inside a read that has begun. The store's locks always come before this one."""
         with self._lock:
-            try:
-                self._catch_up(reader, header)
-            except BaseException:
-                self._state, self._seq = self._fresh(), 0
-                raise
+            self._catch_up(reader, header)
             return question(self._state, reader)
 
     def _catch_up(self, reader: Reader, header: NamespaceRow) -> None:
@@ -53,9 +49,13 @@ class Follower(Generic[S]):
             (rows,) = reader.read(Select(EpisodeRow, self._by, self._keys, within, ("seq",), _PAGE))
             # Each kind is cut at the page's size, so only that many of them all are sure to leave no gap.
             page = sorted(rows, key=lambda row: row.seq)[:_PAGE]
-            if page:
-                self._state.absorb(page, reader)
-            self._seq = page[-1].seq if len(page) == _PAGE else header.seq
+            try:
+                if page:
+                    self._state.absorb(page, reader)
+                self._seq = page[-1].seq if len(page) == _PAGE else header.seq
+            except BaseException:
+                self._state, self._seq = self._fresh(), 0
+                raise
 
 
 def in_session(

@@ -6,6 +6,7 @@ for that commit, and the read starts again with that answer in hand. The last at
 """
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -30,6 +31,8 @@ _WAIT = f"""CALL () {{ {_NODE} SET gm.gm_lock = true REMOVE gm.gm_lock
 RETURN collect(gm.gm_commits[0])[0] AS gm_applied }}
 """
 _NAMESPACES = 10_000
+_UNLOCKED_SECONDS = 60
+"""How long reads do without a lock that was refused. A cluster may only have been between leaders."""
 
 
 class _MovedError(Exception):
@@ -87,7 +90,7 @@ class Viewer:
         self._connection = connection
         self._applied: dict[str, Mark] = {}
         self._held: set[tuple[int, str]] = set()
-        self._may_lock = True
+        self._lock_from = time.monotonic()
 
     def note(self, namespace: str, mark: Mark) -> None:
         if len(self._applied) > _NAMESPACES:
@@ -104,13 +107,13 @@ class Viewer:
             self._held.discard(held)
 
     def view(self, namespace: str, work: Callable[[Reader], T]) -> T:
-        if self._may_lock and (threading.get_ident(), namespace) not in self._held:
+        if time.monotonic() >= self._lock_from and (threading.get_ident(), namespace) not in self._held:
             try:
                 return self._of_one_state(namespace, work)
             except StoreError as error:
                 if code_of(error.__cause__) not in (*NOT_WRITABLE, "Forbidden"):
                     raise
-                self._may_lock = False
+                self._lock_from = time.monotonic() + _UNLOCKED_SECONDS
         return self._connection.read(lambda session: work(Neo4jTransaction(session, namespace)))
 
     def glance(self, namespace: str, work: Callable[[Reader], T]) -> T:
