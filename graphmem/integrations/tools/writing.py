@@ -12,6 +12,7 @@ from graphmem.integrations.tools.reading import evidence_lines
 from graphmem.language.names import USER
 from graphmem.ledger import requests
 from graphmem.ledger.desk import Desk
+from graphmem.ledger.erasure import forget_episodes
 from graphmem.ledger.recording import BATCH, record
 from graphmem.memory import Memory
 from graphmem.model.arguments import quoted
@@ -162,16 +163,10 @@ class Forget(Tool):
             raise InputError("Give either id or entity. Nothing was erased.")
         memory = grant.memory
         if self.entity:
-            counts = [memory.forget(entity=self.entity)]
+            counts = memory.forget(entity=self.entity)
         else:
-            first, *later = self._episodes(memory, grant.room)
-            counts = [memory.forget(first)]
-            for id in later:
-                # A version that was built on an earlier one has gone with that.
-                with suppress(NotFoundError):
-                    counts.append(memory.forget(id))
-        episodes, facts = sum(each.episodes for each in counts), sum(each.facts for each in counts)
-        return f"Erased for good. Episodes: {episodes:,}. Facts: {facts:,}."
+            counts = forget_episodes(memory._desk, self._episodes(memory, grant.room))
+        return f"Erased for good. Episodes: {counts.episodes:,}. Facts: {counts.facts:,}."
 
     def _episodes(self, memory: Memory, room: int) -> list[str]:
         try:
