@@ -144,5 +144,6 @@ def test_each_call_gets_its_own_credit_and_is_exported_with_it(sqlite_memory, tm
         ("delete", -1, -1, -1.75),
     ]
     assert sqlite_memory.tools.export(tmp_path / "calls.jsonl", messages=True) == 4
+    assert (tmp_path / "calls.jsonl").stat().st_mode & 0o777 == 0o600
     last = json.loads((tmp_path / "calls.jsonl").read_text().splitlines()[-1])
     assert (last["credit"], [m["role"] for m in last["messages"]]) == (-1.75, ["user", "assistant", "tool"])

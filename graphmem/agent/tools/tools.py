@@ -157,9 +157,10 @@ class Tools:
         Args:
             messages: Add to each call the OpenAI messages that came before it.
         """
-        written = 0
+        written, target = 0, Path(path).expanduser()
         try:
-            with Path(path).expanduser().open("w", encoding="utf-8", newline="\n") as file:
+            target.touch(mode=0o600)
+            with target.open("w", encoding="utf-8", newline="\n") as file:
                 for run, calls in credited(Runs(self._space).all()):
                     for call in calls:
                         before = {"messages": run.messages(before=call.id)} if messages else {}
