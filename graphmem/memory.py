@@ -110,7 +110,9 @@ class Memory:
         trust_roles: Collection[str] = (),
     ) -> None:
         zone, ranker = read_zone(timezone), load_reranker(reranker)
-        trusted = [trust_roles] if isinstance(trust_roles, str) else trust_roles
+        trusted = [trust_roles] if isinstance(trust_roles, str) else trust_roles or ()
+        if llm is not None and not hasattr(llm, "structured"):
+            raise InputError("llm must be a language model. Pass graphmem.LLM(model, base_url=...).")
         # The store comes last, so that a bad argument leaves no file and no connection behind.
         self._desk = desk = Desk(
             namespace=read_name(namespace, "namespace"),
@@ -253,7 +255,7 @@ class Memory:
         opposite: str | None = None,
         ends_with: str | None = None,
     ) -> None:
-        """Set a relation's rules. They are kept in the store, outrank packs, and apply to existing facts.
+        """Set all of a relation's rules. They are stored, outrank packs, and apply to existing facts.
 
         Args:
             single: A new value ends the old one.
@@ -263,6 +265,7 @@ class Memory:
             ends_with: A relation whose end ends this one, as leaving a job ends a role.
         """
         flags = {"single": single, "symmetric": symmetric, "timeless": timeless}
+        flags = {name: read_flag(value, name) for name, value in flags.items()}
         curation.define(self._desk, relation, opposite=opposite, ends_with=ends_with, **flags)
 
     def merge(self, name: Entity | str, into: Entity | str) -> None:
@@ -273,16 +276,24 @@ class Memory:
         """Make a merged name, or a short name that was taken for a full one, an entity of its own."""
         curation.unmerge(self._desk, _name(name, "name"))
 
-    def reindex(self, *, pending: bool = False, progress: Callable[[int, int], None] | None = None) -> int:
+    def reindex(
+        self,
+        *,
+        pending: bool = False,
+        force: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> int:
         """Extract and embed every episode again, in order of `at`, and return how many.
 
         What was added by call, retracted or merged is kept. If cut short, it goes on where it stopped.
 
         Args:
             pending: Only the episodes that an extractor could not read, such as after a time-out.
+            force: Go on although a pack that gave facts is not loaded, and lose those facts.
             progress: Called with the number done and the total.
         """
-        return reindexing.reindex(self._desk, pending=pending, progress=progress)
+        pending, force = read_flag(pending, "pending"), read_flag(force, "force")
+        return reindexing.reindex(self._desk, pending=pending, force=force, progress=progress)
 
     def check(self, *, repair: bool = False) -> Checkup:
         """Derive this namespace's names and facts again, and compare them and its indexes with the store.
@@ -341,9 +352,9 @@ class Memory:
             )
         )
 
-    def get(self, id: str) -> Episode | Fact:
+    def get(self, id: Target) -> Episode | Fact:
         """The episode or fact with this id. An unknown id is an error."""
-        return self._desk.view(partial(listing.get, id=read_name(id, "id")))
+        return self._desk.view(partial(listing.get, id=id_of(id, "id")))
 
     def why(
         self, fact: Fact | Hit[Fact] | str, *, limit: int | None = None, offset: int = 0

@@ -29,6 +29,7 @@ MODULES = [
     "graphmem.integrations.langgraph",
 ]
 MADE_BY_GRAPHMEM = ("Blocks", "Lessons", "Run", "Runs", "Skills", "Tools")
+MADE_BY_USERS = ("Claim", "Mention")
 INTERNAL = ("TransformerEmbedder.encode",)
 ROOT_COMMAND = typer.main.get_command(app)
 
@@ -85,7 +86,7 @@ def library():
             found[name] = attributes(thing)
             made = "__init__" in vars(thing) and not dataclasses.is_dataclass(thing)
             if (made and name not in MADE_BY_GRAPHMEM and not getattr(thing, "_is_protocol", False)) or (
-                issubclass(thing, tuple)
+                issubclass(thing, tuple) or name in MADE_BY_USERS
             ):
                 found[f"{name}()"] = arguments(thing)
             found |= {f"{name}.{method}()": arguments(call) for method, call in calls(thing).items()}

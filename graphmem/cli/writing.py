@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 from graphmem.cli.app import Options, command
 from graphmem.cli.output import print_effects, print_json, progress_bar, say
-from graphmem.ledger.reindexing import relations_without_pack
 from graphmem.model.arguments import MAX_TEXT
 from graphmem.model.errors import InputError
 
@@ -64,10 +63,5 @@ def reindex(
 ) -> None:
     """Read and embed every episode again, with today's packs and model."""
     with options.open() as memory, progress_bar("Reindexing") as advance:
-        if not force and (lost := relations_without_pack(memory._desk)):
-            raise InputError(
-                f"The facts of {', '.join(lost)} came from a pack that is not loaded, and would be lost. "
-                "Pass it with --pack, or pass --force."
-            )
-        done = memory.reindex(progress=advance)
+        done = memory.reindex(force=force, progress=advance)
     print_json({"episodes": done}) if options.json else say(f"Read {done} episodes again.")

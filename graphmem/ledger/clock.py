@@ -4,13 +4,16 @@ import threading
 from collections.abc import Callable
 from datetime import datetime, timedelta, tzinfo
 
-from graphmem.model.arguments import read_moment
+from graphmem.model.arguments import quoted, read_moment
+from graphmem.model.errors import InputError
 
 
 class Clock:
     """The system's clock, or one that the caller supplied."""
 
     def __init__(self, source: Callable[[], datetime] | None, zone: tzinfo) -> None:
+        if source is not None and not callable(source):
+            raise InputError(f"clock must be a function that returns the present, not {quoted(source)}.")
         self._source = source
         self._zone = zone
         self._lock = threading.Lock()

@@ -21,7 +21,7 @@ def define(desk: Desk, name: str, *, opposite: str | None, ends_with: str | None
     links = {"opposite": opposite, "ends_with": ends_with}
     relation = Relation.model_validate(
         {"name": tidy(read_name(name, "relation"))}
-        | {key: bool(value) for key, value in flags.items()}
+        | flags
         | {key: read_name(value, key) for key, value in links.items() if value is not None}
     )
 

@@ -12,6 +12,7 @@ from graphmem.ledger.reading import Books
 from graphmem.ledger.requests import Request
 from graphmem.ledger.revision import Revision
 from graphmem.ledger.views import require_embedder
+from graphmem.model.errors import InputError
 from graphmem.model.rows import ClaimRow, EpisodeRow, FactRow, LinkRow, MentionRow
 from graphmem.model.time import ALWAYS, FOREVER
 from graphmem.store.protocol import Select, Transaction, having
@@ -19,12 +20,17 @@ from graphmem.store.protocol import Select, Transaction, having
 _BATCH = 200
 
 
-def reindex(desk: Desk, *, pending: bool, progress: Callable[[int, int], None] | None) -> int:
+def reindex(desk: Desk, *, pending: bool, force: bool, progress: Callable[[int, int], None] | None) -> int:
     """Read episodes again, and return how many.
 
     Each batch is a transaction that stamps its episodes with this run's generation, so a run that was
     cut short goes on where it stopped.
     """
+    if not force and (lost := _relations_without_pack(desk)):
+        raise InputError(
+            f"The facts of {', '.join(lost)} came from a pack that is not loaded, and would be lost. "
+            "Load it (packs=, or --pack), or go on without it (force=True, or --force)."
+        )
     stale = (PENDING, 0) if pending else (PENDING, desk.update(partial(_begin, desk)))
     (total,) = desk.count(Select(EpisodeRow, within={"generation": stale}))
     done, said = 0, ALWAYS
@@ -48,7 +54,7 @@ def reindex(desk: Desk, *, pending: bool, progress: Callable[[int, int], None] |
     return done
 
 
-def relations_without_pack(desk: Desk) -> list[str]:
+def _relations_without_pack(desk: Desk) -> list[str]:
     """The relations that have facts, and that came from a pack which is not loaded now."""
     header = Books(desk).header
     unknown = rules_of(header).relations.keys() - desk.vocabulary.relations.keys() - set(header.defined)

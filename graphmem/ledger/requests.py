@@ -26,7 +26,7 @@ from graphmem.model.arguments import (
     read_text,
 )
 from graphmem.model.claim import Claim, ClaimKind, Mention
-from graphmem.model.errors import BatchError, InputError
+from graphmem.model.errors import InputError
 from graphmem.model.rows import ClaimRow, EpisodeRow
 from graphmem.model.time import ALWAYS, Bound, micros, offset_of
 from graphmem.store.protocol import Reader
@@ -213,9 +213,7 @@ def from_batch(desk: Desk, make: Callable[..., Request], items: Iterable[Any]) -
     if problems:
         index = min(problems)
         more = f" {len(problems) - 1} later items are bad too." if len(problems) > 1 else ""
-        raise BatchError(
-            f"Item {index + 1} (index {index}): {problems[index]}{more} Nothing was written.", problems
-        )
+        raise InputError(f"Item {index + 1} (index {index}): {problems[index]}{more} Nothing was written.")
     return requests
 
 

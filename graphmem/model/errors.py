@@ -9,14 +9,6 @@ class InputError(GraphmemError, ValueError):
     """An argument or a file cannot be used as given. Nothing was written."""
 
 
-class BatchError(InputError):
-    """Some items of a batch cannot be used. `problems` says why, by index."""
-
-    def __init__(self, message: str, problems: dict[int, str] | None = None) -> None:
-        super().__init__(message)
-        self.problems = problems or {}
-
-
 class NotFoundError(GraphmemError, LookupError):
     """No episode, fact or entity goes by that id or name."""
 

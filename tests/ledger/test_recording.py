@@ -105,6 +105,9 @@ def deep(levels):
         (lambda m: m.scope(""), "namespace is empty"),
         (lambda m: m.recall("x", effort="max"), "effort must be one of"),
         (lambda m: Memory(":memory:", timezone="Mars/Olympus"), "no time zone"),
+        (lambda m: Memory(":memory:", llm="gpt-5"), "llm must be a language model"),
+        (lambda m: Memory(":memory:", clock="2020"), "clock must be a function"),
+        (lambda m: m.define("lives_in", single="false"), "single must be True or False"),
         (lambda m: Memory(":memory:", extractors=[str]), "extractors must be a list"),
         (lambda m: Memory("postgres://localhost/db"), "cannot open postgres://"),
     ],
@@ -193,3 +196,9 @@ def test_a_failure_on_an_episode_that_leans_on_a_replaced_one_is_named():
         with pytest.raises(GraphmemError, match=r"Leaning failed on 'She likes tea.*Nothing was written"):
             memory.observe("Ana came.", id="source")
         assert memory.get("source").text == "Ines came."
+
+
+def test_a_receipt_or_a_hit_stands_for_its_episode(sqlite_memory):
+    receipt = sqlite_memory.observe("Otters hold hands.")
+    (hit,) = sqlite_memory.recall("otters").episodes
+    assert sqlite_memory.get(receipt) == sqlite_memory.get(hit) == receipt.episode
