@@ -82,7 +82,7 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
         short_request = (
             last and last.verb is None and last.before[0].key not in _TAGS and "and" not in last.opener
         )
-        start = len(segments) - 1 if short_request else 0
+        start = len(segments) - 1 if short_request else _after_preamble(segments)
     for segment in segments[start:]:
         segment.real = False
     for before, segment in pairwise(segments[start:]):
@@ -94,6 +94,13 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
             or _gives_reason(segment)
             or _is_presupposed(segment, before, "how" in segments[start].opener)
         )
+
+
+def _after_preamble(segments: Sequence[Segment]) -> int:
+    """Where the question starts in "I live in Oslo, which gym is best?", whose "which" looks relative."""
+    own = any(item.key in ("i", "we") for segment in segments[:1] for item in segment.before)
+    asking = (index for index, each in enumerate(segments) if each.opener in ([",", "which"], [",", "who"]))
+    return next(asking, 0) if own else 0
 
 
 def _is_amazed(sentence: Sentence) -> bool:
