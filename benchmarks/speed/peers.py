@@ -32,7 +32,7 @@ OURS, ON_TORCH = "graphmem", "graphmem-torch"
 EMBEDDED = (OURS, ON_TORCH, "memvara", "mem0")
 ON_NEO4J = (OURS, ON_TORCH, "neo4j-agent-memory", "graphiti")
 SMALL, LARGE = 1_000, 10_000
-WRITES, QUESTIONS, STARTS = 150, 60, 3
+WRITES, QUESTIONS, STARTS = 150, 60, 5
 BLOCK = 10
 """Calls that a side makes in a row. Torch's threads spin after a call, and would slow the next side's."""
 

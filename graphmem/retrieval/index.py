@@ -127,7 +127,7 @@ class Index:
         def in_order(positions: Positions) -> Positions:
             return positions[np.lexsort((positions, arrival[positions], said[positions], threads[positions]))]
 
-        touched = np.unique(threads[first_new:]).tolist()
+        touched = set(threads[first_new:].tolist())  # np.unique would import numpy.ma, and slow a start.
         tails = np.array([self._tails[thread] for thread in touched if thread in self._tails], np.intp)
         chain = in_order(np.concatenate([tails, np.arange(first_new, len(said))]))
         same = threads[chain[1:]] == threads[chain[:-1]]
