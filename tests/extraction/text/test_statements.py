@@ -90,6 +90,7 @@ def test_every_fixed_relation_has_its_plain_statement(claims, text, expected):
         ("We decided to use Postgres.", "Mara uses Postgres starts"),
         ("What can I cook for my sister Ana?", "Mara sibling_of Ana"),
         ("I live in Porto, what should I see?", "Mara lives_in Porto"),
+        ("I live in Porto, which gym is best?", "Mara lives_in Porto"),
         ("If it helps, I live in Porto.", "Mara lives_in Porto"),
     ],
 )
