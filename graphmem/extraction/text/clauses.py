@@ -65,7 +65,9 @@ def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nomina
         _add_with_subject(built, segment, verb, *own, gap=relative)
         return
     tail = segment.after + segment.before
-    if antecedent and (relative or _is_reduced_relative(built, segment, verb, antecedent)):
+    if antecedent and _completes_question(built, segment):
+        built.add(segment, antecedent, verb, tail).real = False
+    elif antecedent and (relative or _is_reduced_relative(built, segment, verb, antecedent)):
         built.add(
             segment, _described_by(antecedent, verb, built.latest), verb, tail, aside=not verb.infinitive
         )
@@ -116,6 +118,14 @@ def _is_relative(segment: Segment, antecedent: Nominal) -> bool:
     if "that" in segment.opener and segment.before and not (antecedent.name or antecedent.det == "the"):
         return False  # "Reminder that Ana has left"
     return not _RELATIVES.isdisjoint(segment.opener)
+
+
+def _completes_question(built: Scaffold, segment: Segment) -> bool:
+    """In "Is Norvik based in Oslo?", the participle is what is asked, and does not describe Norvik."""
+    asking = built.latest
+    if asking is None or asking.real or segment.opener != [ADJOINED]:
+        return False
+    return asking.verb.key in ("be", "have") and not asking.subject.key
 
 
 def _is_reduced_relative(built: Scaffold, segment: Segment, verb: Verb, antecedent: Nominal) -> bool:
