@@ -47,7 +47,7 @@ def test_markdown_is_no_part_of_a_name(claims, text, expected):
             "I live in Ghent, work at Tarn Labs and use Vim.",
             "Mara lives_in Ghent; Mara works_at Tarn Labs; Mara uses Vim",
         ),
-        ("I live in Ghent and work at Tarn Labs is slow.", "Mara lives_in Ghent"),
+        ("I work at Tarn Labs and study at Tartu is free.", "Mara works_at Tarn Labs"),
         ("I want to live in Ghent and work at Tarn Labs.", ""),
         ("I might live in Ghent and work at Tarn Labs.", ""),
     ],

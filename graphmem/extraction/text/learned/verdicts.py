@@ -13,7 +13,7 @@ from graphmem.extraction.text.learned.network import Scores
 from graphmem.extraction.text.learned.scene import RELATIONS, Node, Pair, Scene
 from graphmem.extraction.text.lexicon import PERSON
 from graphmem.extraction.text.thing import ADDRESSED
-from graphmem.extraction.text.words import Word
+from graphmem.extraction.text.words import Sentence, Word
 from graphmem.model.relation import Relation
 
 # The chances that a reading needs.
@@ -21,7 +21,7 @@ _SURE = 0.55
 _IMPLIED = 0.6
 """The passage does not spell out what it is about."""
 _DISPUTED = 0.95
-"""It is in a question, its object is nowhere in the passage, or another claim has that object."""
+"""It is in a question, its subject or object is unclear, or another claim has that object."""
 _NEVER = 2.0
 
 _LEFT_TO_RULES = ("likes", "dislikes", "friend_of", "owns", "speaks")
@@ -65,6 +65,7 @@ def verdicts_on(scene: Scene, pairs: Sequence[Pair], scores: Scores) -> list[Ver
         needed = (
             _by_wording(verdict, scene),
             _by_mood(verdict, scene),
+            _by_reference(verdict, scene),
             _by_drafts(verdict, scene),
             *(_by_rival(verdict, other) for other in taken),
         )
@@ -110,7 +111,28 @@ def _by_mood(verdict: Verdict, scene: Scene) -> float:
     refused = verdict.kind in TRUE and any(object.overlaps(other) for _, other in scene.refused)
     if (refused and len(object.written) < 2) or (clauses and all(map(_is_supposed, clauses))):
         return _NEVER
-    return _DISPUTED if clauses and not any(clause.real for clause in clauses) else 0
+    if not clauses or any(clause.real for clause in clauses):
+        return 0
+    return _NEVER if any(_asks_about(verdict, each.sentence) for each in clauses) else _DISPUTED
+
+
+def _asks_about(verdict: Verdict, sentence: Sentence) -> bool:
+    """ "Does Ana live in Oslo?" and "Ana lives in Oslo, right?" take nothing about Ana for granted."""
+    ends = (verdict.subject, verdict.object)[: 1 + verdict.relation.symmetric]
+    own = {word for node in ends for span in (node.meant, *node.written) for word in span}
+    words = sentence.words
+    starts = (index + 1 for index, word in enumerate(words) if word.lemma in ("do", "be", "have"))
+    return words[0] in own or any(not own.isdisjoint(words[start : start + 3]) for start in starts)
+
+
+def _by_reference(verdict: Verdict, scene: Scene) -> float:
+    """ "My sister" may be either of two."""
+    subject = verdict.subject
+    if subject.written or not subject.meant or subject is scene.speaker:
+        return 0
+    return (
+        _DISPUTED if any(node is not subject and node.meant == subject.meant for node in scene.nodes) else 0
+    )
 
 
 def _is_supposed(clause: Clause) -> bool:
