@@ -7,7 +7,7 @@ from itertools import count, cycle
 import pytest
 
 from graphmem import GraphmemError
-from graphmem.model.rows import EpisodeRow
+from graphmem.model.rows import ClaimRow, EpisodeRow
 from graphmem.store.neo4j.commits import WRITERS, was_committed
 from graphmem.store.protocol import Select
 from tests.conftest import uri_of
@@ -104,17 +104,17 @@ def test_a_read_never_sees_two_states_of_a_namespace(neo4j_uri, namespace):
     with opened(neo4j_uri, namespace) as memory, opened(neo4j_uri, namespace) as other:
         intrusions = iter(["tea", "jazz"])
 
-        def count_twice(reader):
+        def count_around_a_write(reader):
             before = reader.count(Select(EpisodeRow))
             if liked := next(intrusions, None):
                 other.add_fact("Mara", "likes", liked)
             else:
                 # By now it holds the lock, and a read of its own must not wait for that.
                 assert memory.stats().episodes == 3
-            return before + reader.count(Select(EpisodeRow))
+            return before + reader.count(Select(ClaimRow)) + reader.count(Select(EpisodeRow))
 
         memory.add_fact("Mara", "likes", "chess")
-        assert memory._desk.view(count_twice) == (3, 3)
+        assert memory._desk.view(count_around_a_write) == (3, 3, 3)
 
 
 def test_a_cluster_address_is_routed(neo4j_server, namespace):
