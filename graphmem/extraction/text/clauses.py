@@ -65,8 +65,9 @@ def _add_verbal(built: Scaffold, segment: Segment, verb: Verb, described: Nomina
         _add_with_subject(built, segment, verb, *own, gap=relative)
         return
     tail = segment.after + segment.before
-    if antecedent and _completes_question(built, segment):
-        built.add(segment, antecedent, verb, tail).real = False
+    if antecedent and _completes_unreal(built, segment, antecedent):
+        unreal = built.add(segment, antecedent, verb, tail)
+        unreal.real = unreal.granted = False
     elif antecedent and (relative or _is_reduced_relative(built, segment, verb, antecedent)):
         built.add(
             segment, _described_by(antecedent, verb, built.latest), verb, tail, aside=not verb.infinitive
@@ -120,12 +121,17 @@ def _is_relative(segment: Segment, antecedent: Nominal) -> bool:
     return not _RELATIVES.isdisjoint(segment.opener)
 
 
-def _completes_question(built: Scaffold, segment: Segment) -> bool:
-    """In "Is Norvik based in Oslo?", the participle is what is asked, and does not describe Norvik."""
-    asking = built.latest
-    if asking is None or asking.real or segment.opener != [ADJOINED]:
+def _completes_unreal(built: Scaffold, segment: Segment, antecedent: Nominal) -> bool:
+    """In "Is Norvik based in Oslo?" and "I want OPS-7 assigned to Bo", the participle describes nothing."""
+    clause = built.latest
+    if clause is None or segment.opener != [ADJOINED]:
         return False
-    return asking.verb.key in ("be", "have") and not asking.subject.key
+    verb = clause.verb
+    if not clause.real and verb.key in ("be", "have") and not clause.subject.key:
+        return True
+    caused = verb.key in ("get", "have", "keep") and (not clause.real or verb.modal or verb.tag == "VB")
+    wished = verb.key in english.WANTING - {"like"} or (verb.key in ("like", "picture", "see") and verb.modal)
+    return bool((caused or wished) and antecedent.name and antecedent is direct_object(clause.tail))
 
 
 def _is_reduced_relative(built: Scaffold, segment: Segment, verb: Verb, antecedent: Nominal) -> bool:

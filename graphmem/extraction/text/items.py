@@ -45,6 +45,8 @@ class Nominal(Item):
     """The name that is put beside this description: "my boss, Ana"."""
     others: "list[Nominal]" = field(default_factory=list)
     """The rest of the list that it heads."""
+    joint: str = ""
+    """The word before the list's last member: "and", "or", "nor"."""
     gerund: bool = False
 
     @property

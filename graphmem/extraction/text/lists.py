@@ -17,7 +17,9 @@ def fold_lists(items: Sequence[Item]) -> list[Item]:
         item = items[position]
         folded.append(item)
         if isinstance(item, Nominal):
-            item.others, position = _rest_of_list(items, position, item)
+            start = position
+            item.others, position = _rest_of_list(items, start, item)
+            item.joint = items[items.index(item.others[-1], start) - 1].key if item.others else ""
             for member in item.others:
                 if item.det == "the" and not (member.det or member.owner or member.name or member.pronoun):
                     member.det = "the"

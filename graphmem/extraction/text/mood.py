@@ -28,6 +28,10 @@ def mark_moods(sentence: Sentence, segments: Sequence[Segment]) -> None:
     for topic, comment in pairwise(segments):
         if _is_imagined(topic, comment):
             _suppose([topic])
+        if _is_to_be_checked(topic, comment):
+            _suppose([comment])
+    for segment in filter(_leaves_open, segments):
+        segment.real = False
 
 
 def takes_back(sentence: Sentence) -> bool:
@@ -62,6 +66,30 @@ def _is_imagined(topic: Segment, comment: Segment) -> bool:
     if not gerund or comment.verb is None or comment.before or comment.opener != [ADJOINED]:
         return False
     return bool(comment.verb.modal) or comment.verb.key in ("sound", "seem", "look")
+
+
+def _is_to_be_checked(order: Segment, content: Segment) -> bool:
+    """ "Make sure that billing-api runs on Heroku"."""
+    verb = order.verb
+    if verb is None or verb.modal or content.opener not in (["that"], [ADJOINED]):
+        return False
+    if any(isinstance(item, Nominal) for item in order.before):
+        return False
+    sure = any(item.key == "sure" for item in (*order.after, *content.before[:1]))
+    return verb.written in ("check", "confirm") or (verb.written == "make" and sure)
+
+
+def _leaves_open(segment: Segment) -> bool:
+    """ "Ana or Bo lives in Oslo" and "Ana lives in Oslo or Bergen" say nothing of any one of them."""
+    verb = segment.verb
+    if verb is None:
+        return False
+    if any(isinstance(item, Nominal) and item.joint in ("or", "nor") for item in segment.before[-1:]):
+        return True
+    keys = verb.adverbs | {item.key for item in (*segment.before, *segment.after)}
+    denied = not keys.isdisjoint(("not", "never", "no_longer")) or verb.key in english.CEASING
+    names = (item for item in segment.after if isinstance(item, Nominal) and item.name)
+    return not denied and any(item.joint == "or" for item in names)
 
 
 def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:

@@ -33,6 +33,7 @@ from graphmem.extraction import Mention
             "Ana: Norvik Marine Systems; Bo: Norvik Marine Systems",
         ),
         (["I use Vim.", "I use Emacs.", "I have ditched Vim."], "uses", "Mara: Emacs"),
+        (["I use Vim and Emacs.", "I no longer use Vim or Emacs."], "uses", ""),
     ],
 )
 def test_a_reference_finds_what_was_said_before(after, texts, relation, expected):

@@ -27,6 +27,8 @@ _NEVER = 2.0
 _LEFT_TO_RULES = ("likes", "dislikes", "friend_of", "owns", "speaks")
 """Everyday talk is full of words about these, and half of what the network reads there is wrong."""
 
+_ASKING = ("do", "be", "have", "should", "will", "would", "can", "could", "please")
+
 TRUE = ("holds", "starts")
 
 
@@ -121,7 +123,7 @@ def _asks_about(verdict: Verdict, sentence: Sentence) -> bool:
     ends = (verdict.subject, verdict.object)[: 1 + verdict.relation.symmetric]
     own = {word for node in ends for span in (node.meant, *node.written) for word in span}
     words = sentence.words
-    starts = (index + 1 for index, word in enumerate(words) if word.lemma in ("do", "be", "have"))
+    starts = (index + 1 for index, word in enumerate(words) if word.lemma in _ASKING)
     return words[0] in own or any(not own.isdisjoint(words[start : start + 3]) for start in starts)
 
 
