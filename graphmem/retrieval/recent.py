@@ -43,9 +43,9 @@ class Shelf(Generic[K, V]):
 class Recent:
     """Passages' details by number, and episodes by id."""
 
-    def __init__(self, room: int = _BYTES) -> None:
-        self.details = Shelf[int, bytes](room)
-        self.episodes = Shelf[str, EpisodeRow](room // 4)
+    def __init__(self) -> None:
+        self.details = Shelf[int, bytes](_BYTES)
+        self.episodes = Shelf[str, EpisodeRow](_BYTES // 4)
 
     def keep(self, details: Mapping[int, bytes], episodes: Iterable[EpisodeRow]) -> None:
         for seq, detail in details.items():

@@ -45,6 +45,11 @@ def _suppose(segments: Sequence[Segment]) -> None:
         segment.real = segment.granted = False
 
 
+def _is_own(segment: Segment) -> bool:
+    """Whether "I" or "we" stands before its verb."""
+    return any(item.key in ("i", "we") for item in segment.before)
+
+
 def _is_invented(segments: Sequence[Segment]) -> bool:
     """ "Idea: ...", "Translate this: ..." and "Say I live in Oslo" are not about the world."""
     if not segments:
@@ -126,7 +131,7 @@ def _mark_question(sentence: Sentence, segments: Sequence[Segment]) -> None:
 
 def _after_preamble(segments: Sequence[Segment]) -> int:
     """Where the question starts in "I live in Oslo, which gym is best?", whose "which" looks relative."""
-    own = any(item.key in ("i", "we") for segment in segments[:1] for item in segment.before)
+    own = any(map(_is_own, segments[:1]))
     asking = (index for index, each in enumerate(segments) if each.opener in ([",", "which"], [",", "who"]))
     return next(asking, 0) if own else 0
 
@@ -139,9 +144,8 @@ def _is_amazed(sentence: Sentence) -> bool:
 
 def _gives_reason(segment: Segment) -> bool:
     """ "Which jobs suit me, since I speak Dutch?" does not ask what I speak."""
-    own = any(item.key in ("i", "we") for item in segment.before)
     added = segment.opener == [","] and segment.verb is not None and segment.verb.tense == "past"
-    return own and (added or not {"because", "since", "as"}.isdisjoint(segment.opener))
+    return _is_own(segment) and (added or not {"because", "since", "as"}.isdisjoint(segment.opener))
 
 
 def _is_presupposed(segment: Segment, before: Segment, asks_how: bool) -> bool:
@@ -149,7 +153,7 @@ def _is_presupposed(segment: Segment, before: Segment, asks_how: bool) -> bool:
     verb = before.verb
     if verb is None or segment.verb is None or segment.opener not in (["that"], [ADJOINED]):
         return False
-    own = any(item.key in ("i", "we") for item in segment.before)
+    own = _is_own(segment)
     keys = {verb.key, *(item.key for item in before.after)}
     if verb.key == "say":
         return asks_how and own and segment.opener == ["that"]
@@ -281,9 +285,7 @@ def _is_doubtful(segment: Segment) -> bool:
         source = next((item for item in segment.before if isinstance(item, Nominal)), None)
         outdated = any(item.key == "still" for item in segment.before)  # "My profile still says ..."
         return (
-            negated
-            or outdated
-            or (source is not None and source.key in ("someone", "somebody", "people", "they"))
+            negated or outdated or (source is not None and source.key in (*english.SOMEONE, "people", "they"))
         )
     return verb.key in english.DOUBT_VERBS or (
         verb.key == "look" and any(i.key == "like" for i in segment.after)
@@ -313,4 +315,4 @@ def _mark_conditions(segments: Sequence[Segment]) -> None:
 
 def _turns(segment: Segment) -> bool:
     """ "Not sure if I said, but I have moved" leaves its condition behind."""
-    return segment.opener == [",", "but"] and any(item.key in ("i", "we") for item in segment.before)
+    return segment.opener == [",", "but"] and _is_own(segment)
